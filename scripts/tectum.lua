@@ -1,0 +1,35 @@
+--- tectum: where to look, and learning to look there. Each part loads on first use.
+local base = require("tectum.core.base")
+
+require("tectum.image") -- Every part hands out images and maps, which need their methods.
+require("tectum.map")
+
+--- Public name -> module and function.
+local PARTS = {
+  attention = { "tectum.attention", "new" },
+  camera = { "tectum.camera", "new" },
+  correlate = { "tectum.correlate", "correlate" },
+  gaze = { "tectum.gaze", "new" },
+  head = { "tectum.head", "new" },
+  image = { "tectum.image", "new" },
+  learner = { "tectum.learner", "new" },
+  map = { "tectum.map", "new" },
+  saliency = { "tectum.attention", "saliency" },
+  sync = { "tectum.sync", "new" },
+}
+
+---@class tectum
+local tectum = {
+  clock = base.clock, ---@type fun(): number
+  random = base.generator(1), ---@type fun(low: number?, high: number?): number
+}
+
+return setmetatable(tectum, {
+  __index = function(_, name)
+    local part = PARTS[name]
+    if part then
+      tectum[name] = require(part[1])[part[2]]
+      return tectum[name]
+    end
+  end,
+})

@@ -1,0 +1,2 @@
+--- T.image
+return { new = require("tectum.core.image").new }

@@ -1,0 +1,2 @@
+--- T.map
+return { new = require("tectum.core.map").new }

@@ -1,0 +1,44 @@
+--- Small helpers for tables, the same on both Luas.
+local tables = {}
+
+tables.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+--- The string keys, sorted, because the order of `pairs` changes between runs.
+---@param t table
+---@return string[]
+function tables.keys(t)
+  local keys = {}
+  for key in pairs(t) do
+    if type(key) == "string" then
+      keys[#keys + 1] = key
+    end
+  end
+  table.sort(keys)
+  return keys
+end
+
+--- A new table with the fields of each argument; later ones win.
+---@param ... table?
+---@return table
+function tables.merge(...)
+  local merged = {}
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or {}) do
+      merged[key] = value
+    end
+  end
+  return merged
+end
+
+---@param list any[]
+---@param value any
+---@return integer? position
+function tables.find(list, value)
+  for position, item in ipairs(list) do
+    if item == value then
+      return position
+    end
+  end
+end
+
+return tables
