@@ -46,7 +46,8 @@ void account_memory(lua_State *L, size_t bytes) {
         lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
 }
 
-/* Drivers lie beside libtectum, wherever that is. They stay loaded: handles may outlive the Lua state's modules. */
+/* Drivers lie beside libtectum, wherever that is. They stay loaded: handles may outlive the Lua state's
+ * modules. */
 const void *load_driver(lua_State *L, const char *name, const char *symbol) {
     Dl_info core;
     dladdr(tec_isa_name(), &core);

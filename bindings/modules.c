@@ -1,4 +1,4 @@
-/* The entry points: `require "tectum"` from a stock interpreter, and the modules behind it. */
+/* How `require` reaches the modules built into the binary. */
 #include "modules.h"
 
 #include <string.h>
@@ -11,25 +11,25 @@ static int run_script(lua_State *L) {
     return 1;
 }
 
+static void push_loader(lua_State *L, const built_in_module *module) {
+    lua_pushlightuserdata(L, (void *)module);
+    lua_pushcclosure(L, module->open ? module->open : run_script, 1);
+}
+
 void preload_modules(lua_State *L) {
     lua_getglobal(L, "package");
     lua_getfield(L, -1, "preload");
     for (const built_in_module *module = BUILT_IN_MODULES; module->name; module++) {
-        lua_pushlightuserdata(L, (void *)module);
-        lua_pushcclosure(L, module->open ? module->open : run_script, 1);
+        push_loader(L, module);
         lua_setfield(L, -2, module->name);
     }
     lua_pop(L, 2);
 }
 
-static int open_module(lua_State *L, const char *name) {
-    preload_modules(L);
-    lua_getglobal(L, "package");
-    lua_getfield(L, -1, "preload");
-    lua_getfield(L, -1, name);
+int open_built_in(lua_State *L, const built_in_module *module) {
+    if (strcmp(module->name, "tectum") == 0) /* Its parts load later, when package.cpath may have changed. */
+        preload_modules(L);
+    push_loader(L, module);
     lua_call(L, 0, 1);
     return 1;
 }
-
-__attribute__((visibility("default"))) int luaopen_tectum(lua_State *L) { return open_module(L, "tectum"); }
-__attribute__((visibility("default"))) int luaopen_tectum_ffi(lua_State *L) { return open_module(L, "tectum.ffi"); }

@@ -14,4 +14,12 @@ typedef struct {
 /** Ends with an entry that has no name. */
 extern const built_in_module BUILT_IN_MODULES[];
 
+int open_built_in(lua_State *L, const built_in_module *module);
+
+/** A stock interpreter that finds no file for module tectum.A.B calls luaopen_tectum_A_B in tectum.so. */
+#define ENTRY_POINT(symbol, position)                                                                        \
+    __attribute__((visibility("default"))) int symbol(lua_State *L) {                                        \
+        return open_built_in(L, &BUILT_IN_MODULES[position]);                                                \
+    }
+
 #endif

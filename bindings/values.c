@@ -63,7 +63,8 @@ int64_t check_integer(lua_State *L, int index, const char *what, int64_t low, in
     const double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
     if (!(value >= (double)low && value <= (double)high && value < 0x1p63 && value == floor(value))) {
         char expected[80];
-        snprintf(expected, sizeof expected, "a whole number from %lld to %lld", (long long)low, (long long)high);
+        snprintf(expected, sizeof expected, "a whole number from %lld to %lld", (long long)low,
+                 (long long)high);
         raise_type(L, index, what, expected);
     }
     return (int64_t)value;
@@ -166,7 +167,8 @@ tec_pose check_pose(lua_State *L, int index, const char *what) {
     return (tec_pose){pan, check_component(L, index, what, shape, "tilt")};
 }
 
-static void check_range(lua_State *L, int index, const char *what, const char *axis, double *min, double *max) {
+static void check_range(lua_State *L, int index, const char *what, const char *axis, double *min,
+                        double *max) {
     const char *shape = "{ pan = { min = , max = }, tilt = { min = , max = } }";
     if (!lua_istable(L, index))
         raise_type(L, index, what, shape);

@@ -25,7 +25,8 @@ void check_that(bool holds, const char *file, int line, const char *text) {
         printf("%s:%d: expected %s\n", file, line, text);
 }
 
-void check_near(double actual, double expected, double tolerance, const char *file, int line, const char *text) {
+void check_near(double actual, double expected, double tolerance, const char *file, int line,
+                const char *text) {
     if (!(fabs(actual - expected) <= tolerance) && misses++ < MAX_REPORTED)
         printf("%s:%d: %s is %.9g, not %.9g +- %g\n", file, line, text, actual, expected, tolerance);
 }

@@ -9,7 +9,9 @@
 /** Defines a check. Its body has `arena`, which is freed afterwards, and a seeded `random`. */
 #define CHECK(name)                                                                                          \
     static void name(tec_arena *arena, tec_random *random);                                                  \
-    __attribute__((constructor)) static void register_##name(void) { check_register(#name, name); }          \
+    __attribute__((constructor)) static void register_##name(void) {                                         \
+        check_register(#name, name);                                                                         \
+    }                                                                                                        \
     static void name(__attribute__((unused)) tec_arena *arena, __attribute__((unused)) tec_random *random)
 
 #define EXPECT(condition) check_that(condition, __FILE__, __LINE__, #condition)
@@ -18,7 +20,8 @@
 
 void check_register(const char *name, void (*body)(tec_arena *, tec_random *));
 void check_that(bool holds, const char *file, int line, const char *text);
-void check_near(double actual, double expected, double tolerance, const char *file, int line, const char *text);
+void check_near(double actual, double expected, double tolerance, const char *file, int line,
+                const char *text);
 
 /** Uniform noise, with rows packed tightly so that the sanitizers see any overrun. */
 tec_map random_map(tec_arena *arena, tec_random *random, int width, int height);

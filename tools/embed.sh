@@ -6,23 +6,27 @@ set -eu
 
 echo '#include "modules.h"'
 entries=
-count=0
+position=0
 for file in "$@"; do
     case $file in
     *.c)
         name=$(basename "$file" .c)
+        module=tectum.core.$name
         echo "int open_$name(lua_State *L);"
-        entry="\"tectum.core.$name\", open_$name, NULL, NULL"
+        entry="open_$name, NULL, NULL"
         ;;
     *.lua)
         path=tectum${file##*/tectum}
-        count=$((count + 1))
-        printf '__asm__(".pushsection .rodata; script_%d: .incbin \\"%s\\"; .byte 0; .popsection");\n' "$count" "$file"
-        echo "extern const char script_${count}[] __attribute__((visibility(\"hidden\")));"
-        entry="\"$(echo "${path%.lua}" | tr / .)\", NULL, script_$count, \"@[tectum]/$path\""
+        module=$(echo "${path%.lua}" | tr / .)
+        script=script_$position
+        printf '__asm__(".pushsection .rodata; %s: .incbin \\"%s\\"; .byte 0; .popsection");\n' "$script" "$file"
+        echo "extern const char ${script}[] __attribute__((visibility(\"hidden\")));"
+        entry="NULL, $script, \"@[tectum]/$path\""
         ;;
     esac
-    entries="$entries    {$entry},
+    echo "ENTRY_POINT(luaopen_$(echo "$module" | tr . _), $position)"
+    entries="$entries    {\"$module\", $entry},
 "
+    position=$((position + 1))
 done
 printf 'const built_in_module BUILT_IN_MODULES[] = {\n%s    {0}};\n' "$entries"

@@ -29,14 +29,24 @@ void tec_arena_free(tec_arena arena);
 /** Floats in the widest vector of any instruction set. */
 enum { TEC_MAX_LANES = 16 };
 
-static inline int tec_min(int a, int b) { return a < b ? a : b; }
-static inline int tec_max(int a, int b) { return a > b ? a : b; }
-static inline int tec_round_up(int n, int multiple) { return (n + multiple - 1) / multiple * multiple; }
+static inline int tec_min(int a, int b) {
+    return a < b ? a : b;
+}
+static inline int tec_max(int a, int b) {
+    return a > b ? a : b;
+}
+static inline int tec_round_up(int n, int multiple) {
+    return (n + multiple - 1) / multiple * multiple;
+}
 static inline double tec_clamp(double v, double low, double high) {
     return v < low ? low : v > high ? high : v;
 }
-static inline double tec_radians(double degrees) { return degrees * (TEC_PI / 180); }
-static inline double tec_degrees(double radians) { return radians * (180 / TEC_PI); }
+static inline double tec_radians(double degrees) {
+    return degrees * (TEC_PI / 180);
+}
+static inline double tec_degrees(double radians) {
+    return radians * (180 / TEC_PI);
+}
 
 /** Index i reflected into 0..n-1, the edge repeated: c b a | a b c. */
 static inline int tec_mirror(int i, int n) {
@@ -45,7 +55,9 @@ static inline int tec_mirror(int i, int n) {
     return i;
 }
 
-static inline float *tec_map_row(const tec_map *map, int y) { return map->data + (ptrdiff_t)y * map->stride; }
+static inline float *tec_map_row(const tec_map *map, int y) {
+    return map->data + (ptrdiff_t)y * map->stride;
+}
 static inline uint8_t *tec_image_row(const tec_image *image, int y) {
     return image->data + (ptrdiff_t)y * image->stride;
 }

@@ -19,20 +19,28 @@ static int widest_supported(void) {
     return avx512 ? 2 : 1;
 }
 
-static unsigned float_mode(void) { return _mm_getcsr(); }
-void tec_restore_denormals(unsigned mode) { _mm_setcsr(mode); }
+static unsigned float_mode(void) {
+    return _mm_getcsr();
+}
+void tec_restore_denormals(unsigned mode) {
+    _mm_setcsr(mode);
+}
 #else
 static const char *const NAMES[] = {"neon"};
 enum { FLUSH_BITS = 1 << 24 }; /* FPCR.FZ */
 
-static int widest_supported(void) { return 0; }
+static int widest_supported(void) {
+    return 0;
+}
 
 static unsigned float_mode(void) {
     uint64_t mode;
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
     return (unsigned)mode;
 }
-void tec_restore_denormals(unsigned mode) { __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)mode)); }
+void tec_restore_denormals(unsigned mode) {
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)mode));
+}
 #endif
 
 static int chosen; /* Written once, when the library loads. */
@@ -45,9 +53,15 @@ __attribute__((constructor(101))) static void choose(void) {
             chosen = i;
 }
 
-int tec_isa_index(void) { return chosen; }
-int tec_isa_lanes(void) { return 4 << chosen; }
-const char *tec_isa_name(void) { return NAMES[chosen]; }
+int tec_isa_index(void) {
+    return chosen;
+}
+int tec_isa_lanes(void) {
+    return 4 << chosen;
+}
+const char *tec_isa_name(void) {
+    return NAMES[chosen];
+}
 
 unsigned tec_flush_denormals(void) {
     const unsigned mode = float_mode();

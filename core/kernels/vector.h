@@ -41,13 +41,23 @@ typedef int16_t vs __attribute__((vector_size(TEC_LANES * 4))); /* 2 TEC_LANES s
 typedef float vf_unaligned __attribute__((vector_size(TEC_LANES * 4), aligned(4)));
 typedef int16_t vs_unaligned __attribute__((vector_size(TEC_LANES * 4), aligned(2)));
 
-TEC_INLINE vf vload(const float *p) { return *(const vf_unaligned *)p; }
-TEC_INLINE void vstore(float *p, vf v) { *(vf_unaligned *)p = v; }
-TEC_INLINE vs vs_load(const int16_t *p) { return *(const vs_unaligned *)p; }
-TEC_INLINE void vs_store(int16_t *p, vs v) { *(vs_unaligned *)p = v; }
+TEC_INLINE vf vload(const float *p) {
+    return *(const vf_unaligned *)p;
+}
+TEC_INLINE void vstore(float *p, vf v) {
+    *(vf_unaligned *)p = v;
+}
+TEC_INLINE vs vs_load(const int16_t *p) {
+    return *(const vs_unaligned *)p;
+}
+TEC_INLINE void vs_store(int16_t *p, vs v) {
+    *(vs_unaligned *)p = v;
+}
 
 /** Loads or stores min(n, TEC_LANES) floats, for rows that are not padded. */
-TEC_INLINE vf vload_n(const float *p, int n) { return n >= TEC_LANES ? vload(p) : vload_part(p, n); }
+TEC_INLINE vf vload_n(const float *p, int n) {
+    return n >= TEC_LANES ? vload(p) : vload_part(p, n);
+}
 TEC_INLINE void vstore_n(float *p, vf v, int n) {
     if (n >= TEC_LANES)
         vstore(p, v);
@@ -55,23 +65,41 @@ TEC_INLINE void vstore_n(float *p, vf v, int n) {
         vstore_part(p, v, n);
 }
 
-TEC_INLINE vf vsplat(float value) { return value - (vf){0}; }
+TEC_INLINE vf vsplat(float value) {
+    return value - (vf){0};
+}
 /** 0, 1, 2, ... */
 TEC_INLINE vf viota(void) {
     static const float INDICES[TEC_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vload(INDICES);
 }
 
-TEC_INLINE vf vfloat(vi v) { return __builtin_convertvector(v, vf); }
+TEC_INLINE vf vfloat(vi v) {
+    return __builtin_convertvector(v, vf);
+}
 /** Rounds toward zero. */
-TEC_INLINE vi vtruncate(vf v) { return __builtin_convertvector(v, vi); }
-TEC_INLINE vf vabs(vf v) { return (vf)((vi)v & INT32_MAX); }
-TEC_INLINE vf vclamp(vf v, float low, float high) { return vmin(vmax(v, vsplat(low)), vsplat(high)); }
-TEC_INLINE vf vlerp(vf a, vf b, vf t) { return a + t * (b - a); }
+TEC_INLINE vi vtruncate(vf v) {
+    return __builtin_convertvector(v, vi);
+}
+TEC_INLINE vf vabs(vf v) {
+    return (vf)((vi)v & INT32_MAX);
+}
+TEC_INLINE vf vclamp(vf v, float low, float high) {
+    return vmin(vmax(v, vsplat(low)), vsplat(high));
+}
+TEC_INLINE vf vlerp(vf a, vf b, vf t) {
+    return a + t * (b - a);
+}
 /** v where the mask holds, else 0. */
-TEC_INLINE vf vkeep(vi mask, vf v) { return (vf)(mask & (vi)v); }
-TEC_INLINE vf vselect(vi mask, vf yes, vf no) { return (vf)((mask & (vi)yes) | (~mask & (vi)no)); }
-TEC_INLINE vs vs_select(vs mask, vs yes, vs no) { return (mask & yes) | (~mask & no); }
+TEC_INLINE vf vkeep(vi mask, vf v) {
+    return (vf)(mask & (vi)v);
+}
+TEC_INLINE vf vselect(vi mask, vf yes, vf no) {
+    return (vf)((mask & (vi)yes) | (~mask & (vi)no));
+}
+TEC_INLINE vs vs_select(vs mask, vs yes, vs no) {
+    return (mask & yes) | (~mask & no);
+}
 
 TEC_INLINE float vsum(vf v) {
     TEC_UNROLL

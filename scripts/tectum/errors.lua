@@ -19,6 +19,15 @@ function Error.__concat(left, right)
   return tostring(left) .. tostring(right)
 end
 
+--- Where this library's files are: built in, or on package.path.
+local ROOT = debug.getinfo(1, "S").source:match("^(.*)tectum.errors%.lua$")
+
+---@param source string
+---@return boolean
+local function is_library(source)
+  return source:sub(1, 10) == "@[tectum]/" or source:match("^(.*)tectum[/.]") == ROOT
+end
+
 --- The nearest line on the stack that is neither C nor this library.
 ---@return string?
 local function callers_place()
@@ -26,7 +35,7 @@ local function callers_place()
     local frame = debug.getinfo(level, "Sl")
     if not frame then
       return nil
-    elseif frame.currentline > 0 and frame.source:sub(1, 10) ~= "@[tectum]/" then
+    elseif frame.currentline > 0 and not is_library(frame.source) then
       return frame.short_src .. ":" .. frame.currentline
     end
   end

@@ -36,7 +36,7 @@ end
 ---@return string
 function settings.expected(setting)
   local words = { integer = "a whole number", boolean = "true or false", string = "text", any = "a value" }
-  local text = words[setting.type] or "a " .. setting.type
+  local text = words[setting.type] or ("a " .. setting.type)
   if setting.type == "choice" then
     text = "one of " .. table.concat(setting.choices, ", ")
   elseif setting.min and setting.max then

@@ -1,18 +1,33 @@
 /* AVX2 with FMA. See vector.h. */
 #include <immintrin.h>
 
-TEC_INLINE vf vmin(vf a, vf b) { return _mm256_min_ps(a, b); }
-TEC_INLINE vf vmax(vf a, vf b) { return _mm256_max_ps(a, b); }
-TEC_INLINE vf vsqrt(vf v) { return _mm256_sqrt_ps(v); }
-TEC_INLINE bool vany(vi mask) { return _mm256_movemask_ps((vf)mask) != 0; }
-TEC_INLINE vs vs_min(vs a, vs b) { return (vs)_mm256_min_epi16((__m256i)a, (__m256i)b); }
-TEC_INLINE vs vs_max(vs a, vs b) { return (vs)_mm256_max_epi16((__m256i)a, (__m256i)b); }
+TEC_INLINE vf vmin(vf a, vf b) {
+    return _mm256_min_ps(a, b);
+}
+TEC_INLINE vf vmax(vf a, vf b) {
+    return _mm256_max_ps(a, b);
+}
+TEC_INLINE vf vsqrt(vf v) {
+    return _mm256_sqrt_ps(v);
+}
+TEC_INLINE bool vany(vi mask) {
+    return _mm256_movemask_ps((vf)mask) != 0;
+}
+TEC_INLINE vs vs_min(vs a, vs b) {
+    return (vs)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+TEC_INLINE vs vs_max(vs a, vs b) {
+    return (vs)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
 
-TEC_INLINE vf vload_u8(const uint8_t *p) { return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(p))); }
+TEC_INLINE vf vload_u8(const uint8_t *p) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadu_si64(p)));
+}
 
 TEC_INLINE void vstore_u8(uint8_t *p, vf v) {
     const __m256i rounded = _mm256_cvtps_epi32(v);
-    const __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(rounded), _mm256_extracti128_si256(rounded, 1));
+    const __m128i words =
+        _mm_packs_epi32(_mm256_castsi256_si128(rounded), _mm256_extracti128_si256(rounded, 1));
     _mm_storeu_si64(p, _mm_packus_epi16(words, words));
 }
 
@@ -24,21 +39,38 @@ TEC_INLINE vi vload_rgb(const uint8_t *p) {
     return (vi)_mm256_shuffle_epi8(bytes, _mm256_setr_m128i(lower, upper));
 }
 
-TEC_INLINE __m256i first_lanes(int n) { return (__m256i)((vi){0, 1, 2, 3, 4, 5, 6, 7} < n); }
-TEC_INLINE vf vload_part(const float *p, int n) { return _mm256_maskload_ps(p, first_lanes(n)); }
-TEC_INLINE void vstore_part(float *p, vf v, int n) { _mm256_maskstore_ps(p, first_lanes(n), v); }
+TEC_INLINE __m256i first_lanes(int n) {
+    return (__m256i)((vi){0, 1, 2, 3, 4, 5, 6, 7} < n);
+}
+TEC_INLINE vf vload_part(const float *p, int n) {
+    return _mm256_maskload_ps(p, first_lanes(n));
+}
+TEC_INLINE void vstore_part(float *p, vf v, int n) {
+    _mm256_maskstore_ps(p, first_lanes(n), v);
+}
 
 TEC_INLINE vf vlookup(const float *p, vi index) {
     return _mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_loadu_ps(p), (__m256i)index),
-                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(p + 8), (__m256i)index), (vf)(index > 7));
+                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(p + 8), (__m256i)index),
+                            (vf)(index > 7));
 }
 
 /* AVX2 shuffles stay inside each half of a vector; this puts the four pairs back in order. */
-TEC_INLINE vf order_pairs(vf v) { return (vf)_mm256_permute4x64_pd((__m256d)v, 0xd8); }
-TEC_INLINE vf vevens(vf a, vf b) { return order_pairs(_mm256_shuffle_ps(a, b, 0x88)); }
-TEC_INLINE vf vodds(vf a, vf b) { return order_pairs(_mm256_shuffle_ps(a, b, 0xdd)); }
-TEC_INLINE vf vzip_low(vf a, vf b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11); }
-TEC_INLINE vf vzip_high(vf a, vf b) { return __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15); }
+TEC_INLINE vf order_pairs(vf v) {
+    return (vf)_mm256_permute4x64_pd((__m256d)v, 0xd8);
+}
+TEC_INLINE vf vevens(vf a, vf b) {
+    return order_pairs(_mm256_shuffle_ps(a, b, 0x88));
+}
+TEC_INLINE vf vodds(vf a, vf b) {
+    return order_pairs(_mm256_shuffle_ps(a, b, 0xdd));
+}
+TEC_INLINE vf vzip_low(vf a, vf b) {
+    return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+}
+TEC_INLINE vf vzip_high(vf a, vf b) {
+    return __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+}
 
 /* Four 4x4 transposes inside the halves, then one exchange of halves: half the shuffles of zipping. */
 #define TEC_OWN_TRANSPOSE

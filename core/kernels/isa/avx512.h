@@ -1,12 +1,24 @@
 /* AVX-512 (F, BW, DQ, VL). See vector.h. */
 #include <immintrin.h>
 
-TEC_INLINE vf vmin(vf a, vf b) { return _mm512_min_ps(a, b); }
-TEC_INLINE vf vmax(vf a, vf b) { return _mm512_max_ps(a, b); }
-TEC_INLINE vf vsqrt(vf v) { return _mm512_sqrt_ps(v); }
-TEC_INLINE bool vany(vi mask) { return _mm512_movepi32_mask((__m512i)mask) != 0; }
-TEC_INLINE vs vs_min(vs a, vs b) { return (vs)_mm512_min_epi16((__m512i)a, (__m512i)b); }
-TEC_INLINE vs vs_max(vs a, vs b) { return (vs)_mm512_max_epi16((__m512i)a, (__m512i)b); }
+TEC_INLINE vf vmin(vf a, vf b) {
+    return _mm512_min_ps(a, b);
+}
+TEC_INLINE vf vmax(vf a, vf b) {
+    return _mm512_max_ps(a, b);
+}
+TEC_INLINE vf vsqrt(vf v) {
+    return _mm512_sqrt_ps(v);
+}
+TEC_INLINE bool vany(vi mask) {
+    return _mm512_movepi32_mask((__m512i)mask) != 0;
+}
+TEC_INLINE vs vs_min(vs a, vs b) {
+    return (vs)_mm512_min_epi16((__m512i)a, (__m512i)b);
+}
+TEC_INLINE vs vs_max(vs a, vs b) {
+    return (vs)_mm512_max_epi16((__m512i)a, (__m512i)b);
+}
 
 TEC_INLINE vf vload_u8(const uint8_t *p) {
     return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)p)));
@@ -23,8 +35,12 @@ TEC_INLINE vi vload_rgb(const uint8_t *p) {
     return (vi)_mm512_shuffle_epi8(bytes, _mm512_broadcast_i32x4(spread));
 }
 
-TEC_INLINE vf vload_part(const float *p, int n) { return _mm512_maskz_loadu_ps((1U << n) - 1, p); }
-TEC_INLINE void vstore_part(float *p, vf v, int n) { _mm512_mask_storeu_ps(p, (1U << n) - 1, v); }
+TEC_INLINE vf vload_part(const float *p, int n) {
+    return _mm512_maskz_loadu_ps((1U << n) - 1, p);
+}
+TEC_INLINE void vstore_part(float *p, vf v, int n) {
+    _mm512_mask_storeu_ps(p, (1U << n) - 1, v);
+}
 
 TEC_INLINE vf vlookup(const float *p, vi index) {
     return _mm512_permutex2var_ps(_mm512_loadu_ps(p), (__m512i)index, _mm512_loadu_ps(p + 16));

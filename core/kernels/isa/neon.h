@@ -3,12 +3,24 @@
 
 #include <arm_neon.h>
 
-TEC_INLINE vf vmin(vf a, vf b) { return vminnmq_f32(a, b); }
-TEC_INLINE vf vmax(vf a, vf b) { return vmaxnmq_f32(a, b); }
-TEC_INLINE vf vsqrt(vf v) { return vsqrtq_f32(v); }
-TEC_INLINE bool vany(vi mask) { return vmaxvq_u32((uint32x4_t)mask) != 0; }
-TEC_INLINE vs vs_min(vs a, vs b) { return vminq_s16(a, b); }
-TEC_INLINE vs vs_max(vs a, vs b) { return vmaxq_s16(a, b); }
+TEC_INLINE vf vmin(vf a, vf b) {
+    return vminnmq_f32(a, b);
+}
+TEC_INLINE vf vmax(vf a, vf b) {
+    return vmaxnmq_f32(a, b);
+}
+TEC_INLINE vf vsqrt(vf v) {
+    return vsqrtq_f32(v);
+}
+TEC_INLINE bool vany(vi mask) {
+    return vmaxvq_u32((uint32x4_t)mask) != 0;
+}
+TEC_INLINE vs vs_min(vs a, vs b) {
+    return vminq_s16(a, b);
+}
+TEC_INLINE vs vs_max(vs a, vs b) {
+    return vmaxq_s16(a, b);
+}
 
 TEC_INLINE vf vload_u8(const uint8_t *p) {
     uint32_t bytes;

@@ -3,12 +3,24 @@
 
 #include <emmintrin.h>
 
-TEC_INLINE vf vmin(vf a, vf b) { return _mm_min_ps(a, b); }
-TEC_INLINE vf vmax(vf a, vf b) { return _mm_max_ps(a, b); }
-TEC_INLINE vf vsqrt(vf v) { return _mm_sqrt_ps(v); }
-TEC_INLINE bool vany(vi mask) { return _mm_movemask_ps((vf)mask) != 0; }
-TEC_INLINE vs vs_min(vs a, vs b) { return (vs)_mm_min_epi16((__m128i)a, (__m128i)b); }
-TEC_INLINE vs vs_max(vs a, vs b) { return (vs)_mm_max_epi16((__m128i)a, (__m128i)b); }
+TEC_INLINE vf vmin(vf a, vf b) {
+    return _mm_min_ps(a, b);
+}
+TEC_INLINE vf vmax(vf a, vf b) {
+    return _mm_max_ps(a, b);
+}
+TEC_INLINE vf vsqrt(vf v) {
+    return _mm_sqrt_ps(v);
+}
+TEC_INLINE bool vany(vi mask) {
+    return _mm_movemask_ps((vf)mask) != 0;
+}
+TEC_INLINE vs vs_min(vs a, vs b) {
+    return (vs)_mm_min_epi16((__m128i)a, (__m128i)b);
+}
+TEC_INLINE vs vs_max(vs a, vs b) {
+    return (vs)_mm_max_epi16((__m128i)a, (__m128i)b);
+}
 
 TEC_INLINE vf vload_u8(const uint8_t *p) {
     const __m128i zero = _mm_setzero_si128();

@@ -1,0 +1,6 @@
+std = "min" -- Only what both Luas have.
+max_line_length = 120
+self = false -- A method need not use its object.
+
+files["spec"] = { std = "+busted" }
+files["tools/types"] = { unused_args = false }

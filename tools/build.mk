@@ -1,0 +1,106 @@
+# How the product is built. Sources are found by their place in the tree, so a new file needs no rule.
+
+LUAS := lua5.4 luajit
+
+# C files in a folder named `kernels` are compiled once per instruction set.
+ISAS := $(if $(findstring aarch64,$(shell $(CC) -dumpmachine)),neon,sse2 avx2 avx512)
+flags_sse2 := -DTEC_ISA=sse2 -DTEC_LANES=4
+flags_neon := -DTEC_ISA=neon -DTEC_LANES=4
+flags_avx2 := -DTEC_ISA=avx2 -DTEC_LANES=8 -mavx2 -mfma
+flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx512dq -mavx512vl
+
+# Drivers with heavy libraries are built apart, and load on first use. The others link into the bindings.
+LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
+libraries_media := libavformat libavcodec libswscale libavutil
+libraries_figure := cairo
+DRIVER_LIBS := -lcsv
+
+# ---- Sources ----
+
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+is_kernel = $(findstring /kernels/,$(1))
+objects_of = $(foreach source,$(1),\
+  $(patsubst %,$(BUILD)/obj/%/$(source:.c=.o),$(if $(call is_kernel,$(source)),$(ISAS),plain)))
+
+CORE := $(call find,core,*.c)
+DRIVERS := $(call find,drivers,*.c)
+LINKED_DRIVERS := $(filter-out $(addsuffix /%,$(LOADED_DRIVERS:%=drivers/%)),$(DRIVERS))
+BINDINGS := $(sort $(wildcard bindings/*.c bindings/core/*.c))
+HOST := $(call find,bindings/host,*.c)
+SCRIPTS := $(call find,scripts bindings,*.lua) $(BUILD)/tectum/cdef.lua
+CHECKS := spec/check.c $(call find,spec,*_check.c)
+
+# ---- Commands ----
+
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Icore -Idrivers -Ibindings -Ispec
+COMPILE := $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition -fno-math-errno -pthread -MMD -MP $(CFLAGS)
+KERNEL_FLAGS := -O3 -ffp-contract=fast
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) -o $@
+USE_CORE = -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -ltectum -lm
+
+# Starts a recipe: makes the target's folder, and prints a short line or, with V=1, the command.
+step = @mkdir -p $(@D); $(if $(V),set -x,printf '%-8s %s\n' '$(1)' '$(2)');
+
+# ---- Rules ----
+
+.PHONY: all packages
+all: $(BUILD)/bin/tectum $(BUILD)/bin/tectum-jit $(LUAS:%=$(BUILD)/%/tectum.so) \
+  $(LOADED_DRIVERS:%=$(BUILD)/lib/tectum/%.so)
+
+packages:
+	@tools/packages.sh require $(PACKAGES)
+
+# These two are rewritten only when their text changes, so that other flags recompile and a removed source relinks.
+FLAGS := $(BUILD)/flags.txt
+SOURCES := $(BUILD)/sources.txt
+$(FLAGS): export TEXT = $(COMPILE) $(KERNEL_FLAGS) $(foreach isa,$(ISAS),$(flags_$(isa))) $(LDFLAGS)
+$(SOURCES): export TEXT = $(CORE) $(DRIVERS) $(BINDINGS) $(HOST) $(SCRIPTS) $(CHECKS)
+$(FLAGS) $(SOURCES): packages
+	@mkdir -p $(@D); echo "$$TEXT" | cmp -s - $@ || echo "$$TEXT" > $@
+
+$(BUILD)/obj/plain/%.o: %.c $(FLAGS)
+	$(call step,compile,$<) $(COMPILE) $(if $(LIBRARIES),$$(pkg-config --cflags $(LIBRARIES))) -c $< -o $@
+
+define isa_rules
+$(BUILD)/obj/$(1)/%.o: %.c $(FLAGS)
+	$$(call step,compile,$$< ($(1))) $(COMPILE) $(KERNEL_FLAGS) $(flags_$(1)) -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call isa_rules,$(isa))))
+
+$(BUILD)/lib/libtectum.so: $(call objects_of,$(CORE)) $(SOURCES)
+	$(call step,link,$@) $(LINK) -shared -Wl,-soname,libtectum.so -Wl,-Bsymbolic -lm
+
+define driver_rules
+$(BUILD)/obj/plain/drivers/$(1)/%.o: LIBRARIES := $(libraries_$(1))
+$(BUILD)/lib/tectum/$(1).so: $(call objects_of,$(filter drivers/$(1)/%,$(DRIVERS))) $(BUILD)/lib/libtectum.so
+	$$(call step,link,$$@) $$(LINK) -shared $$(USE_CORE) $$$$(pkg-config --libs $(libraries_$(1)))
+endef
+$(foreach driver,$(LOADED_DRIVERS),$(eval $(call driver_rules,$(driver))))
+
+$(BUILD)/tectum/cdef.lua: core/tectum.h
+	$(call step,generate,$@) \
+	  { echo 'require("ffi").cdef[['; grep -v '^#include <' $< | $(CC) -E -P -x c -; echo ']]'; } > $@
+
+EMBEDDED := $(filter bindings/core/%,$(BINDINGS)) $(SCRIPTS)
+$(BUILD)/modules.c: tools/embed.sh $(SCRIPTS) $(SOURCES)
+	$(call step,generate,$@) $< $(EMBEDDED) > $@
+
+# $(1) is the Lua, $(2) the program that embeds it.
+define lua_rules
+$(BUILD)/obj/$(1)/%.o: %.c $(FLAGS)
+	$$(call step,compile,$$< ($(1))) $(COMPILE) -fvisibility=hidden $$$$(pkg-config --cflags $(1)) -c $$< -o $$@
+$(BUILD)/$(1)/tectum.so $(BUILD)/bin/$(2): $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(BINDINGS) $(BUILD)/modules.c) \
+  $(call objects_of,$(LINKED_DRIVERS)) $(BUILD)/lib/libtectum.so
+$(BUILD)/$(1)/tectum.so:
+	$$(call step,link,$$@) $$(LINK) -shared -Wl,-z,nodelete $$(USE_CORE) $(DRIVER_LIBS)
+$(BUILD)/bin/$(2): $(HOST:%.c=$(BUILD)/obj/$(1)/%.o)
+	$$(call step,link,$$@) $$(LINK) $$(USE_CORE) $(DRIVER_LIBS) $$$$(pkg-config --libs $(1))
+endef
+$(eval $(call lua_rules,lua5.4,tectum))
+$(eval $(call lua_rules,luajit,tectum-jit))
+
+# The checks need nothing but the C library, so that they cross-compile.
+$(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/%,$(DRIVERS))) $(SOURCES)
+	$(call step,link,$@) $(LINK) -lm
+
+-include $(call find,$(BUILD)/obj,*.d)
