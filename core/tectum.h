@@ -88,8 +88,14 @@ tec_status tec_check_size(int64_t width, int64_t height, tec_error *err);
 tec_status tec_map_resize(tec_map *out, const tec_map *in, tec_error *err);
 tec_status tec_image_resize(tec_image *out, const tec_image *in, tec_error *err);
 
+/** The same with a quadratic B-spline, for showing a coarse map: it is smooth, never overshoots, and peaks
+ *  between samples where a parabola fitted to them does. */
+tec_status tec_map_smooth_resize(tec_map *out, const tec_map *in, tec_error *err);
+
+enum { TEC_MAX_SIGMA = 1000 };
+
 /** Gaussian blur of standard deviation `sigma` px, cut at 3 sigma. TEC_EINVAL unless the sizes match and
- *  sigma is in 0..TEC_MAX_SIDE. The two must not overlap. */
+ *  sigma is in 0..TEC_MAX_SIGMA. The two must not overlap. */
 tec_status tec_map_blur(tec_map *out, const tec_map *in, double sigma, tec_error *err);
 
 #endif

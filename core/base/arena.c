@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, SLACK = 2 * TEC_MAX_LANES };
 
 /* Each block starts with a link to the one before it. calloc leaves large blocks untouched until used. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size) {
@@ -20,7 +20,8 @@ void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size) {
 
 tec_map tec_arena_map(tec_arena *arena, int width, int height) {
     const int stride = tec_round_up(width, TEC_MAX_LANES);
-    return (tec_map){tec_arena_alloc(arena, (size_t)stride * height, sizeof(float)), width, height, stride};
+    float *data = tec_arena_alloc(arena, SLACK + (size_t)stride * height + SLACK, sizeof(float));
+    return (tec_map){data ? data + SLACK : NULL, width, height, stride};
 }
 
 tec_status tec_arena_status(const tec_arena *arena, const char *what, tec_error *err) {

@@ -19,7 +19,8 @@ typedef struct {
 
 /** `count` zeroed items, 64-byte aligned. On failure: NULL, and `arena->failed` stays set. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size);
-/** A zeroed map whose rows are padded to whole vectors, so that kernels need no tail. */
+/** A zeroed map whose rows are padded to whole vectors, so that kernels need no tail. They may also read
+ *  two vectors before the first row and after the last. */
 tec_map tec_arena_map(tec_arena *arena, int width, int height);
 /** TEC_ENOMEM, naming `what`, if any allocation failed. */
 tec_status tec_arena_status(const tec_arena *arena, const char *what, tec_error *err);
@@ -50,9 +51,10 @@ static inline double tec_degrees(double radians) {
 
 /** Index i reflected into 0..n-1, the edge repeated: c b a | a b c. */
 static inline int tec_mirror(int i, int n) {
-    while (i < 0 || i >= n)
-        i = i < 0 ? -1 - i : 2 * n - 1 - i;
-    return i;
+    if (i >= 0 && i < n)
+        return i;
+    const int folded = (i < 0 ? -1 - i : i) % (2 * n);
+    return folded < n ? folded : 2 * n - 1 - folded;
 }
 
 static inline float *tec_map_row(const tec_map *map, int y) {

@@ -65,6 +65,14 @@ TEC_INLINE void vstore_n(float *p, vf v, int n) {
         vstore_part(p, v, n);
 }
 
+TEC_INLINE vf vload_u8_n(const uint8_t *p, int n) {
+    if (n >= TEC_LANES)
+        return vload_u8(p);
+    uint8_t padded[TEC_LANES] = {0};
+    memcpy(padded, p, n);
+    return vload_u8(padded);
+}
+
 TEC_INLINE vf vsplat(float value) {
     return value - (vf){0};
 }
