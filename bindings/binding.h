@@ -59,6 +59,8 @@ tec_image *push_image(lua_State *L, int64_t width, int64_t height, int channels)
 tec_image *check_image(lua_State *L, int index, const char *what);
 tec_map *push_map(lua_State *L, int64_t width, int64_t height);
 tec_map *check_map(lua_State *L, int index, const char *what);
+/** { x, y, width, height } in whole pixels. */
+tec_box check_box(lua_State *L, int index, const char *what);
 
 /* ---- Handles: userdata that own one C object. Each has `close`, and closes when collected. ---- */
 

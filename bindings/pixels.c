@@ -44,3 +44,22 @@ tec_map *check_map(lua_State *L, int index, const char *what) {
         raise_type(L, index, what, "a map");
     return map;
 }
+
+static int32_t check_box_field(lua_State *L, int index, const char *what, const char *key, int low) {
+    lua_getfield(L, index, key);
+    const char *name = lua_pushfstring(L, "%s.%s", what, key);
+    const int64_t value = check_integer(L, -2, name, low, TEC_MAX_SIDE);
+    lua_pop(L, 2);
+    return (int32_t)value;
+}
+
+tec_box check_box(lua_State *L, int index, const char *what) {
+    if (!lua_istable(L, index))
+        raise_type(L, index, what, "a box { x = , y = , width = , height = }");
+    tec_box box;
+    box.x = check_box_field(L, index, what, "x", -TEC_MAX_SIDE);
+    box.y = check_box_field(L, index, what, "y", -TEC_MAX_SIDE);
+    box.width = check_box_field(L, index, what, "width", 1);
+    box.height = check_box_field(L, index, what, "height", 1);
+    return box;
+}
