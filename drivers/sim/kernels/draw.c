@@ -1,0 +1,146 @@
+/* A tile is drawn in three passes: find the texels, fetch them, blend them. Plain loads in a pass of their
+ * own need no gather instruction. Colors are blended two at a time in 16-bit lanes, with weights in 256ths.
+ */
+#include "sim/kernels/draw.h"
+
+#include "kernels/vector.h"
+
+typedef uint16_t vw __attribute__((vector_size(TEC_LANES * 4)));
+
+enum { VECTORS = SIM_TILE_AREA / TEC_LANES };
+
+/* For each pixel: the top left of its four texels, and the weights of those to the right and below. */
+typedef struct {
+    int32_t offsets[SIM_TILE_AREA];
+    vw right[VECTORS], below[VECTORS];
+} footprints;
+
+typedef struct {
+    vw red_blue, green_opacity;
+} colors;
+
+typedef struct {
+    float x, y, z;
+} row;
+
+TEC_INLINE vu vload_words(const void *p) {
+    vu words;
+    memcpy(&words, p, sizeof words);
+    return words;
+}
+
+TEC_INLINE row narrow(vec3 v) {
+    return (row){(float)v.x, (float)v.y, (float)v.z};
+}
+TEC_INLINE vf project(row m, const sim_rays *rays, int i) {
+    return m.x * vload(rays->x + i) + (m.y * vload(rays->y + i) + m.z);
+}
+
+TEC_INLINE vw in_both_halves(vu v) {
+    return (vw)(v | v << 16);
+}
+TEC_INLINE colors unpack(vu texels) {
+    return (colors){(vw)texels & 255, (vw)texels >> 8};
+}
+TEC_INLINE vw lerp(vw a, vw b, vw weight) {
+    return ((a << 8) + 128 + (b - a) * weight) >> 8;
+}
+TEC_INLINE colors lerp_colors(colors a, colors b, vw weight) {
+    return (colors){lerp(a.red_blue, b.red_blue, weight), lerp(a.green_opacity, b.green_opacity, weight)};
+}
+
+/* Positions outside the picture, and NaN, fall on its rim. */
+TEC_INLINE vi to_256ths(vf position, int size) {
+    const vf scaled = position * 256 + 0.5F;
+    return vtruncate(vmin(vkeep(scaled > 0, scaled), vsplat((float)(size - 1) * 256 - 1)));
+}
+
+TEC_INLINE void locate(footprints *found, int i, vf u, vf v, int width, int height) {
+    const vi x = to_256ths(u, width), y = to_256ths(v, height), offsets = (y >> 8) * width + (x >> 8);
+    memcpy(found->offsets + i, &offsets, sizeof offsets);
+    found->right[i / TEC_LANES] = in_both_halves((vu)x & 255);
+    found->below[i / TEC_LANES] = in_both_halves((vu)y & 255);
+}
+
+TEC_INLINE colors lerp_pairs(const uint64_t *pairs, vw weight) {
+    const vf first = (vf)vload_words(pairs), second = (vf)vload_words(pairs + TEC_LANES / 2);
+    return lerp_colors(unpack((vu)vevens(first, second)), unpack((vu)vodds(first, second)), weight);
+}
+
+static bool blend_behind(sim_tile *tile, const footprints *found, const sim_picture *picture) {
+    _Alignas(64) uint64_t upper[SIM_TILE_AREA], lower[SIM_TILE_AREA];
+    const uint32_t *texels = picture->texels, *texels_below = texels + picture->width;
+    TEC_UNROLL
+    for (int i = 0; i < SIM_TILE_AREA; i++) {
+        memcpy(&upper[i], texels + found->offsets[i], sizeof upper[i]);
+        memcpy(&lower[i], texels_below + found->offsets[i], sizeof lower[i]);
+    }
+
+    vu common = ~(vu){0};
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+        const vw right = found->right[i / TEC_LANES], below = found->below[i / TEC_LANES];
+        const colors back = lerp_colors(lerp_pairs(upper + i, right), lerp_pairs(lower + i, right), below);
+        const vu front = vload_words(tile->pixels + i);
+        const vw clear =
+            in_both_halves(256 - (front >> 24)); /* So an opaque texel fills up to 255 exactly. */
+        const vw red_blue = (back.red_blue * clear) >> 8, green_opacity = (back.green_opacity * clear) >> 8;
+        const vu sum = front + (vu)(red_blue | green_opacity << 8);
+        memcpy(tile->pixels + i, &sum, sizeof sum);
+        common &= sum;
+    }
+    return !vany(common >> 24 != 255);
+}
+
+static bool draw_card(sim_tile *tile, const sim_rays *rays, const mat3 *to_texel,
+                      const sim_picture *picture) {
+    const row u = narrow(to_texel->x), v = narrow(to_texel->y), w = narrow(to_texel->z);
+    const int width = picture->width, height = picture->height;
+    footprints found;
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+        const vf depth = project(w, rays, i), scale = vkeep(depth > 0, 1 / depth);
+        locate(&found, i, project(u, rays, i) * scale, project(v, rays, i) * scale, width, height);
+    }
+    return blend_behind(tile, &found, picture);
+}
+
+/* Within 1e-5 rad: Abramowitz and Stegun 4.4.47 on the first octant. */
+TEC_INLINE vf vatan2(vf y, vf x) {
+    const vf t = vmin(vabs(x), vabs(y)) / vmax(vmax(vabs(x), vabs(y)), vsplat(1e-20F)), s = t * t;
+    vf angle = t * (0.9998660F + s * (-0.3302995F + s * (0.1801410F + s * (-0.0851330F + s * 0.0208351F))));
+    angle = vselect(vabs(y) > vabs(x), (float)(TEC_PI / 2) - angle, angle);
+    angle = vselect(x < 0, (float)TEC_PI - angle, angle);
+    return vselect(y < 0, -angle, angle);
+}
+
+static void draw_panorama(sim_tile *tile, const sim_rays *rays, const mat3 *to_world,
+                          const sim_picture *picture) {
+    const row right = narrow(to_world->x), up = narrow(to_world->y), ahead = narrow(to_world->z);
+    const int width = picture->width, height = picture->height;
+    const float per_radian = (float)((height - 2) / TEC_PI);
+    const float middle_u = (float)(width - 1) / 2, middle_v = (float)(height - 1) / 2;
+    footprints found;
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+        const vf x = project(right, rays, i), y = project(up, rays, i), z = project(ahead, rays, i);
+        const vf longitude = vatan2(x, z), latitude = vatan2(y, vsqrt(x * x + z * z));
+        locate(&found, i, middle_u + per_radian * longitude, middle_v - per_radian * latitude, width, height);
+    }
+    blend_behind(tile, &found, picture);
+}
+
+static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y, const float *noise, float sigma) {
+    enum { RUN = 32 * SIM_TILE };
+    uint8_t samples[3 * RUN + 1];
+    for (int start = 0; start < width; start += RUN) {
+        const int count = tec_min(RUN, width - start);
+        for (int x = 0; x < count; x += SIM_TILE) {
+            const uint32_t *pixels = tiles[(start + x) / SIM_TILE].pixels + y * SIM_TILE;
+            for (int i = 0; i < SIM_TILE; i++) /* Each pixel overwrites the opacity of the one before. */
+                memcpy(samples + 3 * (x + i), pixels + i, sizeof *pixels);
+        }
+        for (int i = 0; i < 3 * count; i += TEC_LANES)
+            vstore_u8(samples + i, vload_u8(samples + i) + sigma * vload(noise + 3 * start + i));
+        memcpy(rgb + 3 * start, samples, 3 * (size_t)count);
+    }
+}
+
+TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card, draw_panorama, read_out};

@@ -1,0 +1,82 @@
+/* What a scene is made of: flat pictures with transparency, in front of a panorama. */
+#ifndef TEC_SIM_SCENE_H
+#define TEC_SIM_SCENE_H
+
+#include "sim/sim.h"
+#include "sim/space.h"
+
+/** Texels are r | g << 8 | b << 16 | opacity << 24, with the colors multiplied by the opacity.
+ *  A card's picture has a transparent rim, and is painted when it is first seen. */
+typedef struct sim_picture {
+    uint32_t *texels;
+    int width, height;
+    void (*paint)(const struct sim_picture *picture); /* NULL once painted. */
+    const void *subject;
+} sim_picture;
+
+/** A point p of a mover at home goes to turn' p + shift. */
+typedef struct {
+    mat3 turn;
+    vec3 shift;
+} sim_placement;
+
+typedef struct sim_mover {
+    const char *name;
+    vec3 center; /* Of the sphere that holds it, at home. */
+    double radius;
+    sim_placement (*place)(const struct sim_mover *mover, double time);
+    const void *route;
+} sim_mover;
+
+/** A picture on the plane of the points p with plane . p = 1. Point p shows texel (u / w, v / w), where
+ *  (u, v, w) = to_texel p: the picture is the view from the origin, so it is evenly sharp at any slant. */
+typedef struct {
+    sim_picture *picture;
+    mat3 to_texel;
+    vec3 plane;
+    const sim_mover *mover; /* NULL if it stays put. */
+    bool names_mover;       /* Set on one card of each mover that is reported. */
+} sim_card;
+
+struct sim_scene {
+    tec_arena arena;
+    int users;
+    sim_picture panorama; /* Equirectangular, inside a rim of one texel that continues it. May be empty. */
+    sim_card *cards;      /* Later ones cover earlier ones. */
+    int count;
+};
+
+/** An empty scene with one user, or NULL. */
+sim_scene *sim_scene_new(void);
+/** Hands `scene` over, unless it or one of its allocations failed. */
+tec_status sim_scene_finish(sim_scene **out, sim_scene *scene, tec_error *err);
+
+/** The to_texel of a picture taken along `axes`, with `density` texels per radian at texel `center`. */
+static inline mat3 sim_projection(mat3 axes, double density, tec_point center) {
+    return (mat3){along(times(axes.x, density), axes.z, center.x),
+                  along(times(axes.y, -density), axes.z, center.y), axes.z};
+}
+
+/** A texel from a color and an opacity in 0..1. */
+static inline uint32_t sim_texel(vec3 color, double opacity) {
+    const double scale = 255 * tec_clamp(opacity, 0, 1);
+    return (uint32_t)(tec_clamp(color.x, 0, 1) * scale + 0.5) |
+           (uint32_t)(tec_clamp(color.y, 0, 1) * scale + 0.5) << 8 |
+           (uint32_t)(tec_clamp(color.z, 0, 1) * scale + 0.5) << 16 | (uint32_t)(scale + 0.5) << 24;
+}
+
+static inline const sim_picture *sim_painted(sim_picture *picture) {
+    if (picture->paint)
+        picture->paint(picture);
+    picture->paint = NULL;
+    return picture;
+}
+
+/* ---- The crowd: textured discs that drift along great circles, nearer than anything in a scene. ---- */
+
+/** Enough cards for SIM_MAX_CROWD, owned by `arena`. */
+sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed);
+/** How many of them cover that share of the sphere. */
+int sim_crowd_size(double share);
+
+#endif

@@ -1,0 +1,143 @@
+/* Draws what an eye sees, from front to back, leaving each tile alone once it is opaque. */
+#include "sim/camera.h"
+
+#include <string.h>
+
+#define NO_RAYS ((sim_bundle){INFINITY, -INFINITY, INFINITY, -INFINITY})
+
+static void widen(sim_bundle *bundle, sim_bundle other) {
+    bundle->left = other.left < bundle->left ? other.left : bundle->left;
+    bundle->right = other.right > bundle->right ? other.right : bundle->right;
+    bundle->bottom = other.bottom < bundle->bottom ? other.bottom : bundle->bottom;
+    bundle->top = other.top > bundle->top ? other.top : bundle->top;
+}
+
+static sim_bundle cast_tile(sim_rays *rays, const sim_optics *optics, int left, int top) {
+    sim_bundle bundle = NO_RAYS;
+    for (int i = 0; i < SIM_TILE_AREA; i++) {
+        const int x = left + i % SIM_TILE, y = top + i / SIM_TILE;
+        const vec3 ray = sim_ray_of(optics, (tec_point){x, y});
+        rays->x[i] = (float)ray.x;
+        rays->y[i] = (float)ray.y;
+        widen(&bundle, (sim_bundle){ray.x, ray.x, ray.y, ray.y});
+    }
+    return bundle;
+}
+
+void sim_cast_rays(sim_camera *camera) {
+    camera->whole = NO_RAYS;
+    for (int row = 0, tile = 0; row < camera->rows; row++) {
+        camera->strips[row] = NO_RAYS;
+        for (int column = 0; column < camera->columns; column++, tile++) {
+            camera->bundles[tile] =
+                cast_tile(&camera->rays[tile], &camera->optics, column * SIM_TILE, row * SIM_TILE);
+            widen(&camera->strips[row], camera->bundles[tile]);
+        }
+        widen(&camera->whole, camera->strips[row]);
+    }
+}
+
+/* The rays that meet a picture are those with edge . ray > 0 for all four edges. */
+typedef struct {
+    vec3 edges[4];
+} outline;
+
+static outline outline_of(const mat3 *to_texel, const sim_picture *picture) {
+    return (outline){{to_texel->x, minus(times(to_texel->z, picture->width - 1), to_texel->x), to_texel->y,
+                      minus(times(to_texel->z, picture->height - 1), to_texel->y)}};
+}
+
+static inline bool may_meet(const outline *shape, const sim_bundle *rays) {
+    for (int i = 0; i < 4; i++) {
+        const vec3 edge = shape->edges[i];
+        if (dot(edge, xyz(edge.x > 0 ? rays->right : rays->left, edge.y > 0 ? rays->top : rays->bottom, 1)) <=
+            0)
+            return false;
+    }
+    return true;
+}
+
+static void reopen(sim_camera *camera, sim_eye *eye, int tile) {
+    if (camera->unfinished[tile])
+        return;
+    camera->unfinished[tile] = true;
+    camera->unfinished_in_row[tile / camera->columns]++;
+    memset(&eye->tiles[tile], 0, sizeof(sim_tile));
+}
+
+static void reopen_under(sim_camera *camera, sim_eye *eye, int card) {
+    if (!eye->in_view[card])
+        return;
+    const outline shape = outline_of(&eye->to_texel[card], camera->cards[card].picture);
+    for (int row = 0; row < camera->rows; row++)
+        if (may_meet(&shape, &camera->strips[row]))
+            for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++)
+                if (may_meet(&shape, &camera->bundles[tile]))
+                    reopen(camera, eye, tile);
+}
+
+/* Notes how the eye now sees a card. If that changed, the tiles that it left and entered are reopened. */
+static void track(sim_camera *camera, sim_eye *eye, int card, bool present, double time, bool all_open) {
+    mat3 to_texel = eye->to_texel[card];
+    bool in_view = false;
+    if (present) {
+        to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, time).to_texel;
+        const outline shape = outline_of(&to_texel, camera->cards[card].picture);
+        in_view = may_meet(&shape, &camera->whole);
+    }
+    const bool changed = !all_open && (in_view != eye->in_view[card] ||
+                                       memcmp(&to_texel, &eye->to_texel[card], sizeof to_texel) != 0);
+    if (changed)
+        reopen_under(camera, eye, card);
+    eye->to_texel[card] = to_texel;
+    eye->in_view[card] = in_view;
+    if (changed)
+        reopen_under(camera, eye, card);
+}
+
+static void draw_card(sim_camera *camera, sim_eye *eye, int card) {
+    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    sim_picture *picture = camera->cards[card].picture;
+    const outline shape = outline_of(&eye->to_texel[card], picture);
+    for (int row = 0; row < camera->rows; row++) {
+        if (!camera->unfinished_in_row[row] || !may_meet(&shape, &camera->strips[row]))
+            continue;
+        for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++)
+            if (camera->unfinished[tile] && may_meet(&shape, &camera->bundles[tile]) &&
+                kernels->draw_card(&eye->tiles[tile], &camera->rays[tile], &eye->to_texel[card],
+                                   sim_painted(picture))) {
+                camera->unfinished[tile] = false;
+                camera->unfinished_in_row[row]--;
+            }
+    }
+}
+
+static void finish_tiles(sim_camera *camera, sim_eye *eye) {
+    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    const sim_picture *panorama = &camera->scene->panorama;
+    const mat3 to_world = relate(IDENTITY, eye->viewpoint.axes);
+    for (int tile = 0; tile < camera->rows * camera->columns; tile++) {
+        if (camera->unfinished[tile] && panorama->texels)
+            kernels->draw_panorama(&eye->tiles[tile], &camera->rays[tile], &to_world, panorama);
+        camera->unfinished[tile] = false;
+    }
+    memset(camera->unfinished_in_row, 0, camera->rows * sizeof(int));
+}
+
+void sim_render(sim_camera *camera, sim_side side, const sim_shot *shot) {
+    sim_eye *eye = &camera->eyes[side];
+    const sim_viewpoint viewpoint = sim_viewpoint_of(&camera->optics, side, shot->pose);
+    const bool turned = memcmp(&viewpoint, &eye->viewpoint, sizeof viewpoint) != 0;
+    eye->viewpoint = viewpoint;
+    for (int tile = 0; turned && tile < camera->rows * camera->columns; tile++)
+        reopen(camera, eye, tile);
+
+    const int count = sim_cards_in(camera, shot);
+    for (int card = 0; card < camera->count; card++)
+        if (card < count ? turned || camera->cards[card].mover : eye->in_view[card])
+            track(camera, eye, card, card < count && sim_is_present(camera, card, shot), shot->time, turned);
+    for (int card = count - 1; card >= 0; card--)
+        if (eye->in_view[card])
+            draw_card(camera, eye, card);
+    finish_tiles(camera, eye);
+}
