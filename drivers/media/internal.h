@@ -32,6 +32,8 @@ tec_status finish_video(tec_video *video, tec_error *err);
 
 /* ---- files.c ---- */
 
+#define DAMAGED_OR_UNSUPPORTED "it is damaged or cut short, or an unsupported variant of its format"
+
 /** TEC_EIO: "cannot read '<path>': <cause>". */
 tec_status cannot_read(const char *path, const char *cause, tec_error *err);
 tec_status cannot_write(const char *path, const char *cause, tec_error *err);
@@ -59,14 +61,20 @@ typedef struct {
     AVFormatContext *format;
     AVStream *stream;
     bool still;
-    bool cut_short;   /* Known once `read_packet` has returned AVERROR_EOF. */
-    double reached_s; /* The latest end of a packet, in any stream. */
+    int exif_orientation; /* 1..8 where the decoder does not report it, else 0. */
+    bool cut_short;       /* Known once `read_packet` has returned AVERROR_EOF. */
+    double reached_s;     /* The latest end of a packet, in any stream. */
 } media_source;
 
 /** Close `source` after a failure too. */
 tec_status open_source(media_source *source, const char *path, tec_error *err);
 int read_packet(media_source *source, AVPacket *packet);
 void close_source(media_source *source);
+
+/* ---- still.c ---- */
+
+/** Reads a picture's header and rewinds. Returns why the picture cannot be read, or NULL. */
+const char *study_still(media_source *source);
 
 /* ---- convert.c ---- */
 

@@ -15,6 +15,10 @@ static const picture_format FORMATS[] = {
     {"bmp", "bmp", "", AV_PIX_FMT_BGR24, AV_PIX_FMT_GRAY8},
 };
 
+/* Uncompressed: the least effort halves the file, but takes longer than computing the map. */
+static const picture_format MAP_FORMAT = {"png", "png", "compression_level=0", AV_PIX_FMT_NONE,
+                                          AV_PIX_FMT_GRAY16BE};
+
 static int encode(AVPacket *packet, const picture_format *format, const AVFrame *frame) {
     const AVCodec *codec = avcodec_find_encoder_by_name(format->encoder);
     if (!codec)
@@ -84,18 +88,17 @@ static void quantize_row(uint8_t *out, const float *in, ptrdiff_t count, double 
 }
 
 tec_status write_gray16(const char *path, const tec_map *map, double low, double high, tec_error *err) {
-    const picture_format *png = &FORMATS[0];
-    if (!av_match_ext(path, png->extensions))
+    if (!av_match_ext(path, MAP_FORMAT.extensions))
         return cannot_write(path, "a 16-bit picture's name must end in .png", err);
-    AVFrame *frame = new_frame(
-        (frame_layout){map->width, map->height, AV_PIX_FMT_GRAY16BE, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG});
+    AVFrame *frame =
+        new_frame((frame_layout){map->width, map->height, MAP_FORMAT.gray, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG});
     if (!frame)
         return write_status(path, AVERROR(ENOMEM), err);
     const double gain = high == low ? 0 : UINT16_MAX / (high - low);
     for (int y = 0; y < map->height; y++)
         quantize_row(frame->data[0] + (ptrdiff_t)y * frame->linesize[0], tec_map_row(map, y), map->width, low,
                      gain);
-    const int code = save_frame(path, png, frame);
+    const int code = save_frame(path, &MAP_FORMAT, frame);
     av_frame_free(&frame);
     return write_status(path, code, err);
 }

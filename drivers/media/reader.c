@@ -32,7 +32,7 @@ static tec_status decoding_failed(const tec_reader *reader, int code, tec_error 
         snprintf(cause, sizeof cause, "its size is empty, or past the limit of %d px a side and %d in all",
                  TEC_MAX_SIDE, TEC_MAX_PIXELS);
     else
-        snprintf(cause, sizeof cause, "it is damaged or cut short");
+        snprintf(cause, sizeof cause, DAMAGED_OR_UNSUPPORTED);
     return cannot_read(reader->path, cause, err);
 }
 

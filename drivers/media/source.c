@@ -17,15 +17,27 @@ static const char *unreadable_because(const char *path) {
     return file.st_size == 0 ? "the file is empty" : NULL;
 }
 
+/* FFmpeg's probe is misled by the pictures and clips that phones append to a JPEG, and by a PNM header on one
+ * line. Only its name tells a Motion JPEG stream from a JPEG with more after it. */
+static const AVInputFormat *probe_format(AVIOContext *file, const char *path) {
+    char magic[4] = "";
+    avio_read(file, (uint8_t *)magic, 3);
+    avio_seek(file, 0, SEEK_SET);
+    if (strcmp(magic, "\xFF\xD8\xFF") == 0)
+        return av_find_input_format(av_match_ext(path, "mjpg,mjpeg") ? "mjpeg" : "jpeg_pipe");
+    if (strcmp(magic, "P5 ") == 0 || strcmp(magic, "P6 ") == 0)
+        return av_find_input_format("ppm_pipe");
+    const AVInputFormat *kind = NULL;
+    av_probe_input_buffer2(file, &kind, "", NULL, 0, 0);
+    return kind;
+}
+
 static tec_status open_container(media_source *source, const char *path, tec_error *err) {
     const int code = open_file(&source->file, path, AVIO_FLAG_READ);
     if (code < 0)
         return cannot_read(path, av_err2str(code), err);
 
-    /* By content, a Motion JPEG stream is a JPEG picture with something after it. */
-    const AVInputFormat *kind = av_match_ext(path, "mjpg,mjpeg") ? av_find_input_format("mjpeg") : NULL;
-    if (!kind)
-        av_probe_input_buffer2(source->file, &kind, "", NULL, 0, 0);
+    const AVInputFormat *kind = probe_format(source->file, path);
     if (!kind || av_match_list(kind->name, STILL_FORMATS "," VIDEO_FORMATS, ',') <= 0)
         return cannot_read(path,
                            "it is not a picture or video in a known format "
@@ -38,7 +50,7 @@ static tec_status open_container(media_source *source, const char *path, tec_err
         return cannot_read(path, strerror(ENOMEM), err);
     source->format->pb = source->file;
     if (avformat_open_input(&source->format, "", kind, NULL) < 0)
-        return cannot_read(path, "it is damaged or cut short, or its format is not supported", err);
+        return cannot_read(path, DAMAGED_OR_UNSUPPORTED, err);
     return TEC_OK;
 }
 
@@ -71,26 +83,6 @@ static AVStream *main_stream(const AVFormatContext *format) {
     return first;
 }
 
-/* FFmpeg decodes a JPEG-compressed TIFF as black, and reports nothing. */
-static bool is_jpeg_in_tiff(AVIOContext *file) {
-    enum { COMPRESSION_TAG = 259, OLD_JPEG = 6, JPEG = 7 };
-    avio_seek(file, 0, SEEK_SET);
-    const bool little_endian = avio_r8(file) == 'I';
-    unsigned (*const read16)(AVIOContext *) = little_endian ? avio_rl16 : avio_rb16;
-    unsigned (*const read32)(AVIOContext *) = little_endian ? avio_rl32 : avio_rb32;
-    avio_seek(file, 4, SEEK_SET);
-    avio_seek(file, read32(file), SEEK_SET);
-    for (unsigned entries = read16(file); entries > 0; entries--) {
-        const unsigned tag = read16(file);
-        avio_skip(file, 6); /* Type and count. */
-        const unsigned value = read16(file);
-        avio_skip(file, 2);
-        if (tag == COMPRESSION_TAG)
-            return value == OLD_JPEG || value == JPEG;
-    }
-    return false;
-}
-
 tec_status open_source(media_source *source, const char *path, tec_error *err) {
     const char *cause = unreadable_because(path);
     if (cause)
@@ -102,12 +94,8 @@ tec_status open_source(media_source *source, const char *path, tec_error *err) {
     source->stream = main_stream(source->format);
     if (!source->stream)
         return cannot_read(path, "it holds no video", err);
-    if (source->stream->codecpar->codec_id == AV_CODEC_ID_TIFF && source->still &&
-        is_jpeg_in_tiff(source->file))
-        return cannot_read(path, "JPEG-compressed TIFF is not supported; convert it to PNG", err);
-    if (source->still)
-        avio_seek(source->file, 0, SEEK_SET);
-    return TEC_OK;
+    cause = source->still ? study_still(source) : NULL;
+    return cause ? cannot_read(path, cause, err) : TEC_OK;
 }
 
 /* Whether the file promised more than it gave. MP4 lists its packets; Matroska states its duration. */

@@ -4,6 +4,7 @@
 #include "internal.h"
 
 enum {
+    LONGEST_SIDE = 16384, /* The encoder's limit. */
     TICKS_PER_SECOND = 90000,
     SHORTEST_FRAME = TICKS_PER_SECOND / 1000, /* Matroska counts milliseconds. */
     LONGEST_PAUSE_S = 6 * 3600,               /* MP4 counts a frame's ticks in 31 bits. */
@@ -21,7 +22,7 @@ static const video_format FORMATS[] = {
 };
 
 /* No look-ahead, so frames reach the file at once. The bytes depend on the thread count, so it is fixed. */
-#define ENCODER_OPTIONS "preset=superfast:tune=zerolatency:crf=20:threads=2:thread_type=frame"
+#define ENCODER_OPTIONS "preset=veryfast:tune=zerolatency:crf=20:threads=2:thread_type=frame"
 
 struct tec_video {
     char *path, *absolute_path;
@@ -157,6 +158,10 @@ static int encode_image(tec_video *video, const tec_image *image, int64_t tick) 
 }
 
 tec_status write_frame(tec_video *video, const tec_image *image, double time_s, tec_error *err) {
+    if (tec_max(image->width, image->height) > LONGEST_SIDE)
+        return tec_fail(err, TEC_EINVAL,
+                        "the image is %dx%d but '%s' takes at most %d px a side; resize the image first",
+                        image->width, image->height, video->path, LONGEST_SIDE);
     if (video->width == 0) {
         video->width = image->width;
         video->height = image->height;

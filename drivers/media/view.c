@@ -3,7 +3,10 @@
 
 #include <libavutil/pixdesc.h>
 
-static struct orientation exif_orientation(const AVFrame *frame) {
+/* FAST is the ffmpeg command's conversion: three times as quick, and about one level dark. */
+enum { FAST = SWS_BICUBIC, PRECISE = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT };
+
+static struct orientation exif_orientation(const media_source *source, const AVFrame *frame) {
     static const struct orientation BY_TAG[] = {
         [2] = {.flip_x = true},
         [3] = {.flip_x = true, .flip_y = true},
@@ -14,7 +17,7 @@ static struct orientation exif_orientation(const AVFrame *frame) {
         [8] = {.transpose = true, .flip_y = true},
     };
     const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "Orientation", NULL, 0);
-    const long tag = entry ? strtol(entry->value, NULL, 10) : 1;
+    const long tag = entry ? strtol(entry->value, NULL, 10) : source->exif_orientation;
     return BY_TAG[tag >= 1 && tag <= 8 ? tag : 1];
 }
 
@@ -46,13 +49,14 @@ frame_view plan_view(const media_source *source, AVFrame *first) {
         gray ? (deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8) : (deep ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24);
     const int width = shown_width(source, first), height = first->height;
     const struct orientation turn =
-        source->still ? exif_orientation(first) : video_orientation(source->stream);
+        source->still ? exif_orientation(source, first) : video_orientation(source->stream);
     return (frame_view){
         .width = turn.transpose ? height : width,
         .height = turn.transpose ? width : height,
         .channels = gray ? 1 : 3,
         .orientation = turn,
-        .converter = {.to = {width, height, format, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG}, .flags = SWS_BICUBIC},
+        .converter = {.to = {width, height, format, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG},
+                      .flags = source->still ? PRECISE : FAST},
     };
 }
 
