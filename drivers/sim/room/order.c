@@ -1,0 +1,74 @@
+/* The painter's order. Of two boxes with a plane between them, the one on the head's side hides the other. */
+#include "sim/room/room.h"
+
+/* Half the length of a part's shadow on an axis, wherever it moves. */
+static double reach(const part *thing, vec3 axis) {
+    const vec3 local = apply(thing->axes, axis);
+    return fabs(local.x) * thing->half.x + fabs(local.y) * thing->half.y + fabs(local.z) * thing->half.z +
+           fabs(dot(thing->sweep, axis));
+}
+
+static bool may_overlap(const part *a, const part *b) {
+    const vec3 first = unit(a->center), apart = minus(unit(b->center), first);
+    const double cosine = 1 - dot(apart, apart) / 2;
+    if (cosine > 1 - 1e-9)
+        return true;
+    const vec3 between_them = unit(apart); /* Try the planes through the head that lie across it. */
+    const vec3 middle = unit(along(first, apart, 0.5));
+    const double depth_a = dot(a->center, middle) - reach(a, middle),
+                 depth_b = dot(b->center, middle) - reach(b, middle);
+    if (depth_a <= 0 || depth_b <= 0)
+        return cosine > 0;
+    const double gap_a = dot(a->center, between_them) + reach(a, between_them);
+    const double gap_b = dot(b->center, between_them) - reach(b, between_them);
+    return gap_a / (gap_a > 0 ? depth_a : depth_a + 2 * reach(a, middle)) + 0.02 >
+           gap_b / (gap_b < 0 ? depth_b : depth_b + 2 * reach(b, middle));
+}
+
+/* Parts that run into each other are judged by the plane on which they do so least. */
+static bool hides(const part *front, const part *back) {
+    const vec3 axes[] = {front->axes.x, front->axes.y, front->axes.z,
+                         back->axes.x,  back->axes.y,  back->axes.z};
+    double widest = -INFINITY;
+    bool in_front = false;
+    for (int i = 0; i < TEC_COUNT(axes); i++) {
+        const vec3 axis = times(axes[i], dot(minus(back->center, front->center), axes[i]) < 0 ? -1 : 1);
+        const double front_ends = dot(front->center, axis) + reach(front, axis);
+        const double back_starts = dot(back->center, axis) - reach(back, axis);
+        const bool on_heads_side = front_ends + back_starts > 0;
+        if (back_starts - front_ends > -1e-6 && !on_heads_side)
+            return false;
+        if (back_starts - front_ends > widest) {
+            widest = back_starts - front_ends;
+            in_front = on_heads_side;
+        }
+    }
+    return in_front;
+}
+
+typedef struct {
+    const room *model;
+    bool visited[MAX_PARTS];
+    int *order, placed;
+} sorting;
+
+static void place_after_the_hidden(sorting *state, int index) { // NOLINT(misc-no-recursion)
+    const part *parts = state->model->parts;
+    state->visited[index] = true;
+    for (int other = 0; other < state->model->count; other++)
+        if (!state->visited[other] && hides(&parts[index], &parts[other]) &&
+            may_overlap(&parts[index], &parts[other]))
+            place_after_the_hidden(state, other);
+    state->order[state->placed++] = index;
+}
+
+void room_order(const room *model, int fixed, int order[MAX_PARTS]) {
+    sorting state = {.model = model, .order = order, .placed = fixed};
+    for (int i = 0; i < fixed; i++) {
+        state.visited[i] = true;
+        order[i] = i;
+    }
+    for (int i = fixed; i < model->count; i++)
+        if (!state.visited[i])
+            place_after_the_hidden(&state, i);
+}
