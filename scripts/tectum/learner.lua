@@ -1,0 +1,120 @@
+--- T.learner: turns pixels into poses, and learns to from the saccades it is shown.
+local core = require("tectum.core.learner")
+local errors = require("tectum.errors")
+local settings = require("tectum.settings")
+local tables = require("tectum.tables")
+local learner = {}
+
+--- Each has the `fields` of its own settings, and may have `implied`, which computes further values from them.
+local KINDS = {
+  calibrated = require("tectum.learners.calibrated"),
+  rodemann = require("tectum.learners.rodemann"),
+}
+
+---@type table<string, tectum.Setting>
+local SHARED_FIELDS = {
+  width = { type = "integer", min = 1, max = 32768, required = true, help = "Width of the frames, px." },
+  height = { type = "integer", min = 1, max = 32768, required = true, help = "Height of the frames, px." },
+  seed = { type = "integer", min = -2 ^ 53, max = 2 ^ 53, default = 1, help = "Chooses the first, random map." },
+  limits = {
+    type = "table",
+    default = { pan = { min = -180, max = 180 }, tilt = { min = -90, max = 90 } },
+    help = "The head's range in degrees: { pan = { min, max }, tilt = { min, max } }.",
+  },
+}
+
+learner.default = "rodemann"
+learner.names = tables.keys(KINDS)
+---@type table<string, tectum.Schema>
+learner.schemas = {}
+for name, kind in pairs(KINDS) do
+  learner.schemas[name] = settings.declare("learner " .. name, tables.merge(SHARED_FIELDS, kind.fields))
+end
+
+local SACCADE = settings.declare("observe", {
+  point = { type = "table", help = "The point that was aimed at; none for a look at a pose." },
+  from = { type = "table", required = true, help = "The pose before, as the head reported it." },
+  to = { type = "table", required = true, help = "The pose after, as the head reported it." },
+  before = { type = "table", required = true, help = "The last two images before the move." },
+  after = { type = "table", required = true, help = "The first two images once the head had settled." },
+  learn = { type = "boolean", default = true, help = "False measures the saccade and changes nothing." },
+})
+
+---@class tectum.Lesson
+---@field learned boolean
+---@field reason string? Why not.
+---@field error number? Px from the point to what landed in the fovea, when both are known.
+---@field confidence number From 0 to 1.
+
+---@class tectum.Learner
+---@field name string
+---@field width integer
+---@field height integer
+---@field settings table
+---@field package handle any
+local Learner = {}
+Learner.__index = Learner
+
+---@param self any
+---@param method string
+---@return any
+local function handle_of(self, method)
+  if getmetatable(self) ~= Learner then
+    errors.usage("%s is a method: write learner:%s(...), with a colon", method, method)
+  end
+  return self.handle
+end
+
+---@param name string
+---@param values table
+---@return table
+local function with_implied(name, values)
+  local implied = KINDS[name].implied
+  return tables.merge(implied and implied(values), values)
+end
+
+--- The pose that brings `point`, seen at `pose`, into the fovea. It is not clipped to the limits.
+---@param point { x: number, y: number }
+---@param pose { pan: number, tilt: number }
+---@return { pan: number, tilt: number }
+function Learner:aim(point, pose)
+  return handle_of(self, "aim"):aim(point, pose)
+end
+
+--- Measures one saccade and learns from it.
+---@param saccade { point: table?, from: table, to: table, before: tectum.Image[], after: tectum.Image[], learn: boolean? }
+---@return tectum.Lesson
+function Learner:observe(saccade)
+  local handle, seen = handle_of(self, "observe"), SACCADE:resolve(saccade)
+  return handle:observe(seen.point, seen.from, seen.to, seen.before, seen.after, seen.learn)
+end
+
+--- Changes a live setting, and keeps what was learned.
+---@param key string
+---@param value any
+function Learner:set(key, value)
+  local handle = handle_of(self, "set")
+  self.settings[key] = learner.schemas[self.name]:check_live(key, value)
+  handle:configure(self.name, with_implied(self.name, self.settings))
+end
+
+--- What `aim` gives for each pixel from the pose 0, 0, in degrees.
+---@return tectum.Map pan
+---@return tectum.Map tilt
+function Learner:map()
+  return handle_of(self, "map"):map(self.width, self.height)
+end
+
+---@param variant string|table { name, width = , height = , ... }
+---@return tectum.Learner
+function learner.new(variant)
+  local name, given = settings.variant("learner", variant, learner.names, learner.default)
+  local values = learner.schemas[name]:resolve(given)
+  local handle = core.new(name, with_implied(name, values))
+  return setmetatable(
+    { name = name, width = values.width, height = values.height, settings = values, handle = handle },
+    Learner
+  )
+end
+
+return learner
