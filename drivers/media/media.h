@@ -1,4 +1,4 @@
-/** Picture and video files. The driver is a library of its own, because FFmpeg takes 40 ms to load.
+/** Picture and video files. The driver is a library of its own, because FFmpeg takes 30 ms to load.
  *  A path is always a file's name, never a pattern or a URL. Messages name the file and the cause. */
 #ifndef TEC_MEDIA_H
 #define TEC_MEDIA_H

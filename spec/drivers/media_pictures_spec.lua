@@ -164,6 +164,18 @@ describe("reading a picture", function()
     assert_refused("concat:" .. folder .. "/1.jpg", "No such file")
   end)
 
+  it("loads FFmpeg at the first call, and keeps it silent", function()
+    local script = [[
+      require("tectum")
+      local media = require("tectum.core.media")
+      local function loaded() return io.open("/proc/self/maps"):read("*a"):find("libavcodec") ~= nil end
+      print(loaded(), pcall(media.read_image, os.getenv("PICTURE")), loaded())
+    ]]
+    local damaged = support.cut(encoded("damaged.png", "19x7", "rgb24", RGB), 0.5)
+    local lua = rawget(_G, "jit") and "luajit" or "lua5.4"
+    assert.equal("false\tfalse\ttrue\n", files.output({ "env", "PICTURE=" .. damaged, lua, "-e", script }))
+  end)
+
   it("refuses what is not a picture", function()
     saved("neighbor.jpg", support.jpeg({ { { 1 } } }, {}))
     assert_refused(folder .. "/missing.png", "No such file")
