@@ -18,6 +18,7 @@ static void allocate(sim_camera *camera) {
     camera->bundles = tec_arena_alloc(arena, tiles, sizeof *camera->bundles);
     camera->unfinished = tec_arena_alloc(arena, tiles, sizeof *camera->unfinished);
     camera->unfinished_in_row = tec_arena_alloc(arena, camera->rows, sizeof *camera->unfinished_in_row);
+    camera->found = tec_arena_alloc(arena, tiles, sizeof *camera->found);
     camera->noise = tec_arena_alloc(arena, noise_length(camera), sizeof *camera->noise);
     for (int side = 0; side < (camera->optics.baseline > 0 ? 2 : 1); side++) {
         sim_eye *eye = &camera->eyes[side];

@@ -42,6 +42,7 @@ struct sim_camera {
     sim_bundle whole, *strips, *bundles; /* The rays of the view, of each row of tiles and of each tile. */
     bool *unfinished;                    /* The tiles that are being drawn. */
     int *unfinished_in_row;
+    int *found; /* Room for a list of tiles. */
     sim_eye eyes[2];
 
     float *noise;

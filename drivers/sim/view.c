@@ -42,19 +42,41 @@ typedef struct {
     vec3 edges[4];
 } outline;
 
-static outline outline_of(const mat3 *to_texel, const sim_picture *picture) {
+static inline outline outline_of(const mat3 *to_texel, const sim_picture *picture) {
     return (outline){{to_texel->x, minus(times(to_texel->z, picture->width - 1), to_texel->x), to_texel->y,
                       minus(times(to_texel->z, picture->height - 1), to_texel->y)}};
 }
 
-static inline bool may_meet(const outline *shape, const sim_bundle *rays) {
+/* Narrows a bundle sideways to the rays that may meet a picture. False if there are none. */
+static inline bool narrow_to(const outline *shape, sim_bundle *rays) {
     for (int i = 0; i < 4; i++) {
         const vec3 edge = shape->edges[i];
-        if (dot(edge, xyz(edge.x > 0 ? rays->right : rays->left, edge.y > 0 ? rays->top : rays->bottom, 1)) <=
-            0)
-            return false;
+        const double reach = fabs(edge.y) * (rays->top - rays->bottom) + edge.y * (rays->top + rays->bottom);
+        const double limit = -(reach / 2 + edge.z) / edge.x;
+        rays->left = !signbit(edge.x) && limit > rays->left ? limit : rays->left;
+        rays->right = signbit(edge.x) && limit < rays->right ? limit : rays->right;
     }
-    return true;
+    return rays->left <= rays->right;
+}
+
+static inline bool overlap(const sim_bundle *a, const sim_bundle *b) {
+    return (a->left <= b->right) & (b->left <= a->right);
+}
+
+/* Lists the tiles in which a card may show, only the unfinished ones if asked, and returns how many. */
+static int find_tiles(sim_camera *camera, const sim_eye *eye, int card, bool only_unfinished) {
+    const outline shape = outline_of(&eye->to_texel[card], camera->cards[card].picture);
+    int count = 0;
+    for (int row = 0; row < camera->rows; row++) {
+        sim_bundle span = camera->strips[row];
+        if ((only_unfinished && !camera->unfinished_in_row[row]) || !narrow_to(&shape, &span))
+            continue;
+        for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++) {
+            camera->found[count] = tile;
+            count += overlap(&span, &camera->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
+        }
+    }
+    return count;
 }
 
 static void reopen(sim_camera *camera, sim_eye *eye, int tile) {
@@ -66,14 +88,9 @@ static void reopen(sim_camera *camera, sim_eye *eye, int tile) {
 }
 
 static void reopen_under(sim_camera *camera, sim_eye *eye, int card) {
-    if (!eye->in_view[card])
-        return;
-    const outline shape = outline_of(&eye->to_texel[card], camera->cards[card].picture);
-    for (int row = 0; row < camera->rows; row++)
-        if (may_meet(&shape, &camera->strips[row]))
-            for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++)
-                if (may_meet(&shape, &camera->bundles[tile]))
-                    reopen(camera, eye, tile);
+    const int count = eye->in_view[card] ? find_tiles(camera, eye, card, false) : 0;
+    for (int i = 0; i < count; i++)
+        reopen(camera, eye, camera->found[i]);
 }
 
 /* Notes how the eye now sees a card. If that changed, the tiles that it left and entered are reopened. */
@@ -83,7 +100,8 @@ static void track(sim_camera *camera, sim_eye *eye, int card, bool present, doub
     if (present) {
         to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, time).to_texel;
         const outline shape = outline_of(&to_texel, camera->cards[card].picture);
-        in_view = may_meet(&shape, &camera->whole);
+        sim_bundle span = camera->whole;
+        in_view = narrow_to(&shape, &span);
     }
     const bool changed = !all_open && (in_view != eye->in_view[card] ||
                                        memcmp(&to_texel, &eye->to_texel[card], sizeof to_texel) != 0);
@@ -97,18 +115,14 @@ static void track(sim_camera *camera, sim_eye *eye, int card, bool present, doub
 
 static void draw_card(sim_camera *camera, sim_eye *eye, int card) {
     const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
-    sim_picture *picture = camera->cards[card].picture;
-    const outline shape = outline_of(&eye->to_texel[card], picture);
-    for (int row = 0; row < camera->rows; row++) {
-        if (!camera->unfinished_in_row[row] || !may_meet(&shape, &camera->strips[row]))
-            continue;
-        for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++)
-            if (camera->unfinished[tile] && may_meet(&shape, &camera->bundles[tile]) &&
-                kernels->draw_card(&eye->tiles[tile], &camera->rays[tile], &eye->to_texel[card],
-                                   sim_painted(picture))) {
-                camera->unfinished[tile] = false;
-                camera->unfinished_in_row[row]--;
-            }
+    const int count = find_tiles(camera, eye, card, true);
+    for (int i = 0; i < count; i++) {
+        const int tile = camera->found[i];
+        const sim_picture *picture = sim_painted(camera->cards[card].picture);
+        if (kernels->draw_card(&eye->tiles[tile], &camera->rays[tile], &eye->to_texel[card], picture)) {
+            camera->unfinished[tile] = false;
+            camera->unfinished_in_row[tile / camera->columns]--;
+        }
     }
 }
 

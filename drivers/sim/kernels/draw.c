@@ -9,10 +9,12 @@ typedef uint16_t vw __attribute__((vector_size(TEC_LANES * 4)));
 
 enum { VECTORS = SIM_TILE_AREA / TEC_LANES };
 
-/* For each pixel: the top left of its four texels, and the weights of those to the right and below. */
+/* The vectors of a tile that a picture can change. For each of their pixels: the top left of its four texels,
+ * and the weights of those to the right and below. */
 typedef struct {
     int32_t offsets[SIM_TILE_AREA];
     vw right[VECTORS], below[VECTORS];
+    int first_pixel[VECTORS];
 } footprints;
 
 typedef struct {
@@ -55,11 +57,12 @@ TEC_INLINE vi to_256ths(vf position, int size) {
     return vtruncate(vmin(vkeep(scaled > 0, scaled), vsplat((float)(size - 1) * 256 - 1)));
 }
 
-TEC_INLINE void locate(footprints *found, int i, vf u, vf v, int width, int height) {
+TEC_INLINE void locate(footprints *found, int slot, int first_pixel, vf u, vf v, int width, int height) {
     const vi x = to_256ths(u, width), y = to_256ths(v, height), offsets = (y >> 8) * width + (x >> 8);
-    memcpy(found->offsets + i, &offsets, sizeof offsets);
-    found->right[i / TEC_LANES] = in_both_halves((vu)x & 255);
-    found->below[i / TEC_LANES] = in_both_halves((vu)y & 255);
+    memcpy(found->offsets + slot * TEC_LANES, &offsets, sizeof offsets);
+    found->right[slot] = in_both_halves((vu)x & 255);
+    found->below[slot] = in_both_halves((vu)y & 255);
+    found->first_pixel[slot] = first_pixel;
 }
 
 TEC_INLINE colors lerp_pairs(const uint64_t *pairs, vw weight) {
@@ -67,40 +70,54 @@ TEC_INLINE colors lerp_pairs(const uint64_t *pairs, vw weight) {
     return lerp_colors(unpack((vu)vevens(first, second)), unpack((vu)vodds(first, second)), weight);
 }
 
-static bool blend_behind(sim_tile *tile, const footprints *found, const sim_picture *picture) {
-    _Alignas(64) uint64_t upper[SIM_TILE_AREA], lower[SIM_TILE_AREA];
+static void blend_behind(sim_tile *tile, const footprints *found, int count, const sim_picture *picture) {
+    _Alignas(64) uint64_t upper[VECTORS][TEC_LANES], lower[VECTORS][TEC_LANES];
     const uint32_t *texels = picture->texels, *texels_below = texels + picture->width;
-    TEC_UNROLL
-    for (int i = 0; i < SIM_TILE_AREA; i++) {
-        memcpy(&upper[i], texels + found->offsets[i], sizeof upper[i]);
-        memcpy(&lower[i], texels_below + found->offsets[i], sizeof lower[i]);
+    for (int slot = 0; slot < count; slot++) {
+        TEC_UNROLL
+        for (int lane = 0; lane < TEC_LANES; lane++) {
+            const int offset = found->offsets[slot * TEC_LANES + lane];
+            memcpy(&upper[slot][lane], texels + offset, sizeof(uint64_t));
+            memcpy(&lower[slot][lane], texels_below + offset, sizeof(uint64_t));
+        }
     }
-
-    vu common = ~(vu){0};
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vw right = found->right[i / TEC_LANES], below = found->below[i / TEC_LANES];
-        const colors back = lerp_colors(lerp_pairs(upper + i, right), lerp_pairs(lower + i, right), below);
-        const vu front = vload_words(tile->pixels + i);
+    for (int slot = 0; slot < count; slot++) {
+        const vw right = found->right[slot], below = found->below[slot];
+        const colors back =
+            lerp_colors(lerp_pairs(upper[slot], right), lerp_pairs(lower[slot], right), below);
+        uint32_t *pixels = tile->pixels + found->first_pixel[slot];
+        const vu front = vload_words(pixels);
         const vw clear =
             in_both_halves(256 - (front >> 24)); /* So an opaque texel fills up to 255 exactly. */
         const vw red_blue = (back.red_blue * clear) >> 8, green_opacity = (back.green_opacity * clear) >> 8;
         const vu sum = front + (vu)(red_blue | green_opacity << 8);
-        memcpy(tile->pixels + i, &sum, sizeof sum);
-        common &= sum;
+        memcpy(pixels, &sum, sizeof sum);
     }
-    return !vany(common >> 24 != 255);
+}
+
+TEC_INLINE vi is_open(vu pixels) {
+    return pixels >> 24 != 255;
 }
 
 static bool draw_card(sim_tile *tile, const sim_rays *rays, const mat3 *to_texel,
                       const sim_picture *picture) {
-    const row u = narrow(to_texel->x), v = narrow(to_texel->y), w = narrow(to_texel->z);
+    const row to_u = narrow(to_texel->x), to_v = narrow(to_texel->y), to_w = narrow(to_texel->z);
     const int width = picture->width, height = picture->height;
     footprints found;
+    int count = 0;
     for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vf depth = project(w, rays, i), scale = vkeep(depth > 0, 1 / depth);
-        locate(&found, i, project(u, rays, i) * scale, project(v, rays, i) * scale, width, height);
+        const vf w = project(to_w, rays, i), scale = vkeep(w > 0, 1 / w);
+        const vf u = project(to_u, rays, i) * scale, v = project(to_v, rays, i) * scale;
+        const vf inset = vmin(vmin(u, (float)(width - 1) - u), vmin(v, (float)(height - 1) - v));
+        locate(&found, count, i, u, v, width, height);
+        count += vany((inset > 0) & is_open(vload_words(tile->pixels + i)));
     }
-    return blend_behind(tile, &found, picture);
+    blend_behind(tile, &found, count, picture);
+
+    vu common = ~(vu){0};
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES)
+        common &= vload_words(tile->pixels + i);
+    return !vany(is_open(common));
 }
 
 /* Within 1e-5 rad: Abramowitz and Stegun 4.4.47 on the first octant. */
@@ -122,9 +139,10 @@ static void draw_panorama(sim_tile *tile, const sim_rays *rays, const mat3 *to_w
     for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
         const vf x = project(right, rays, i), y = project(up, rays, i), z = project(ahead, rays, i);
         const vf longitude = vatan2(x, z), latitude = vatan2(y, vsqrt(x * x + z * z));
-        locate(&found, i, middle_u + per_radian * longitude, middle_v - per_radian * latitude, width, height);
+        locate(&found, i / TEC_LANES, i, middle_u + per_radian * longitude, middle_v - per_radian * latitude,
+               width, height);
     }
-    blend_behind(tile, &found, picture);
+    blend_behind(tile, &found, VECTORS, picture);
 }
 
 static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y, const float *noise, float sigma) {

@@ -43,7 +43,7 @@ static double book_row(site at, double x, double end, double headroom) {
         if (x + thickness > end)
             return x;
         const double front = room_random(at, -0.245, -0.215);
-        room_box(at, xyz(x, 0, front), xyz(x + thickness, height, -0.05), binding(at))->density = 0.25;
+        room_box(at, xyz(x, 0, front), xyz(x + thickness, height, -0.05), binding(at))->density = 0;
         x += thickness;
     }
 }
@@ -168,14 +168,26 @@ void room_bunting(site at, vec3 from, vec3 to) {
     }
 }
 
+/* A sheet that lies flat, with its crayons beside it. */
+void room_drawing(site at, pattern *art) {
+    room_box(at, xyz(-0.15, 0.001, -0.11), xyz(0.15, 0.001, 0.11), painted(at, PAPER))->density = 0;
+    room_box(at, xyz(-0.135, 0.002, -0.095), xyz(0.135, 0.002, 0.095), colorful(at, art))->density = 0;
+    for (int i = 0; i < 3; i++) {
+        const site crayon =
+            room_at(at, xyz(0.2 + 0.04 * i, 0.008, 0.08 * i - 0.09), room_random(at, -60, 60));
+        room_rod(crayon, xyz(0, 0, -0.04), xyz(0, 0, 0.04), 0.006, glossy(colorful(at, room_plain)));
+    }
+}
+
 /* A small tower, and the rest strewn around it. */
 void room_blocks(site at, int count) {
+    static const int COLORS[] = {0x2f6fb5, 0xe9b92f, 0xd04434, 0x3d9457, 0xeadfc8};
     const double side = 0.07;
     for (int i = 0; i < count; i++) {
         const double distance = 0.04 * i;
         const vec3 place =
             i < 3 ? xyz(0, i * side, 0) : xyz(distance * cos(2.4 * i), 0, distance * sin(2.4 * i));
         room_box(room_at(at, place, room_random(at, 0, 90)), xyz(-side / 2, 0, -side / 2),
-                 xyz(side / 2, side, side / 2), room_material(at, room_tiles, rgb(PAPER), rgb(PAPER)));
+                 xyz(side / 2, side, side / 2), painted(at, COLORS[i % TEC_COUNT(COLORS)]));
     }
 }

@@ -1,19 +1,19 @@
 /* Lamps, sun and ambient light, with soft shadows worked out from the box around each part. */
 #include "sim/room/room.h"
 
-#define AMBIENT_REACH 0.55 /* m */
-#define SUN_DISTANCE 12    /* The sun is a lamp this far away, */
-#define SUN_RADIUS 0.2     /* and this large. */
+#define AMBIENT_REACH 0.7 /* m */
+#define SUN_DISTANCE 12   /* The sun is a lamp this far away, */
+#define SUN_RADIUS 0.2    /* and this large. */
 
 /* From a point to the nearest one of a part's box, both in the part's axes. */
-static vec3 to_box(const part *box, vec3 point) {
+static inline vec3 to_box(const part *box, vec3 point) {
     return minus(xyz(tec_clamp(point.x, -box->half.x, box->half.x),
                      tec_clamp(point.y, -box->half.y, box->half.y),
                      tec_clamp(point.z, -box->half.z, box->half.z)),
                  point);
 }
 
-static vec3 seen_by(const part *box, vec3 point) {
+static inline vec3 seen_by(const part *box, vec3 point) {
     return apply(box->axes, minus(point, box->center));
 }
 
@@ -23,7 +23,8 @@ static bool both_beyond(double a, double b, double half) {
 
 /* The share of a beam that a box stops, judged along one axis of the box: there the beam passes through (x,
  * y) along (dx, dy), and the box is a rectangle. */
-static double stopped(double x, double y, double dx, double dy, double half_x, double half_y, double beam) {
+static inline double stopped(double x, double y, double dx, double dy, double half_x, double half_y,
+                             double beam) {
     const double offset = fabs(x * dy - y * dx), reach = half_x * fabs(dy) + half_y * fabs(dx);
     const double blur = 2 * beam * norm(dx, dy) + 1e-9;
     return ease(0.5 + (reach - offset) / blur) - ease(0.5 - (reach + offset) / blur);
@@ -63,10 +64,10 @@ static double openness(const blockers *near, vec3 point, vec3 normal) {
         const double closeness = 1 - distance / AMBIENT_REACH,
                      overhead = larger(0, dot(n, gap)) / (distance + 0.01);
         if (rise > 0)
-            share *= 1 - box->density * (0.45 + 0.35 * overhead) * closeness * closeness * area /
+            share *= 1 - box->density * (0.45 + 0.5 * overhead) * ease(closeness) * area /
                              (area + 3 * distance * distance + 0.002) * rise / (rise + distance + 0.01);
     }
-    return 0.2 + 0.8 * share;
+    return 0.16 + 0.84 * share;
 }
 
 /* The share of the sun that the window lets through to a point. */
@@ -80,7 +81,7 @@ static double through_window(const sunlight *sun, vec3 point) {
 }
 
 vec3 room_light(const room *model, const blockers *near, vec3 point, vec3 normal) {
-    const vec3 from_below = {0.5, 0.45, 0.39}, from_above = {0.45, 0.46, 0.48};
+    const vec3 from_below = {0.47, 0.42, 0.36}, from_above = {0.44, 0.45, 0.48};
     vec3 light = times(mix(from_below, from_above, 0.5 + 0.5 * normal.y), openness(near, point, normal));
     for (int i = 0; i < model->lamp_count; i++) {
         const lamp *source = &model->lamps[i];
@@ -114,7 +115,7 @@ static bool may_block(const part *box, vec3 center, double radius, vec3 source, 
     const double gap = larger(0, length(minus(box->center, center)) - length(half) - radius);
     const double blur = source_radius * gap / length(beam);
     return length(minus(box->center, along(center, beam, t))) < width + length(half) &&
-           half.x * half.y + half.y * half.z + half.z * half.x > 0.1 * blur * blur;
+           half.x * half.y + half.y * half.z + half.z * half.x > 0.3 * blur * blur;
 }
 
 void room_find_blockers(blockers *found, const room *model, const part *lit, vec3 center, double radius) {

@@ -56,7 +56,7 @@ void room_palm(site at, double height) {
 void room_ivy(site at, double trail) {
     const site soil = pot(at, 0.15);
     for (int i = 0; i < 12; i++)
-        sprout(room_at(soil, xyz(0, 0, 0), GOLDEN_ANGLE * i), 15 + 5.0 * i, 0.085, 0.14, room_leaf);
+        sprout(room_at(soil, xyz(0, 0, 0), GOLDEN_ANGLE * i), 5 + 4.0 * i, 0.085, 0.14, room_leaf);
     for (int shoot = -2; shoot <= 2; shoot++) {
         const int leaves = (int)(room_random(at, 0.4, 1) * trail / 0.055);
         for (int i = 0; i < leaves; i++) {

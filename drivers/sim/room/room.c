@@ -56,7 +56,7 @@ static void build_shell(site floor, const walls *sides) {
     part *sunny =
         wall(sides->right, -FRONT, -BACK, room_material(floor, room_wallpaper, rgb(0xf2e8d2), rgb(0x6c8f62)));
     cut_window(sunny, RIGHT_WINDOW + FRONT);
-    floor.room->sun = (sunlight){unit(xyz(0.78, 0.5, -0.3)), {2.3, 1.85, 1.2}, sunny};
+    floor.room->sun = (sunlight){unit(xyz(0.72, 0.36, -0.6)), {2.2, 1.75, 1.1}, sunny};
 }
 
 static void skirting(site at, double from, double to) {
@@ -65,7 +65,7 @@ static void skirting(site at, double from, double to) {
 
 static void window(site at, double middle, double brightness) {
     room_window(room_at(at, xyz(middle, SILL, 0), 0), WINDOW_WIDTH, WINDOW_HEIGHT);
-    room_lamp(at, xyz(middle, SILL + WINDOW_HEIGHT / 2, -0.14), times(xyz(0.92, 0.98, 1.08), brightness),
+    room_lamp(at, xyz(middle, SILL + WINDOW_HEIGHT / 2, -0.2), times(xyz(0.92, 0.98, 1.08), brightness),
               0.65);
 }
 
@@ -110,7 +110,7 @@ static void furnish_left(site at) {
 static void furnish_right(site at) {
     skirting(at, -FRONT, -BACK);
     window(at, RIGHT_WINDOW, 3);
-    room_table(on(at, RIGHT_WINDOW, 0, -0.42), 1.3, 0.56, 0.72);
+    room_table(on(at, RIGHT_WINDOW, 0, -0.34), 1.3, 0.64, 0.72);
     room_book_pile(room_at(at, xyz(RIGHT_WINDOW - 0.42, 0.72, -0.42), 15), 5);
     room_mug(on(at, RIGHT_WINDOW, 0.72, -0.52));
     room_palm(on(at, RIGHT_WINDOW + 0.42, 0.72, -0.4), 0.45);
@@ -140,7 +140,7 @@ static void furnish_ceiling(site at) {
     room_pendant_lamp(on(at, -1.5, 0, 0.8), 0.55, 0x2f7470);
     room_bunting(at, xyz(LEFT, -0.15, 2.9), xyz(0.3, -0.15, 1.25));
     room_bunting(at, xyz(0.3, -0.15, 1.25), xyz(RIGHT, -0.15, 0.1));
-    room_ivy(room_at(at, xyz(1.85, -0.62, 1.95), 43), 0.55);
+    room_ivy(room_at(at, xyz(1.85, -0.62, 1.95), -30), 0.55);
     room_rod(at, xyz(1.85, -0.45, 1.95), xyz(1.85, 0, 1.95), 0.004, painted(at, 0x2a2a2e));
 }
 
@@ -154,12 +154,18 @@ static void furnish_floor(site at) {
     room_round_table(stand, 0.27, 0.56);
     room_mug(room_at(stand, xyz(0.1, 0.56, -0.1), -60));
     room_book_pile(room_at(stand, xyz(-0.04, 0.56, 0.08), -50), 3);
-    room_rounded(room_at(at, xyz(1.45, 0, 0.75), 35), xyz(-0.24, 0, -0.24), xyz(0.24, 0.36, 0.24), 0.1,
+    room_rounded(room_at(at, xyz(1.55, 0, 0.85), 35), xyz(-0.24, 0, -0.24), xyz(0.24, 0.36, 0.24), 0.1,
                  room_material(at, room_kilim, rgb(0x2f7470), rgb(0xeadfc8)));
-    room_blocks(on(at, 0.55, 0, 1.3), 8);
+    room_blocks(on(at, -1.2, 0, 1.62), 8);
+    room_drawing(room_at(at, xyz(-0.3, 0, 1.02), 24), room_bubbles);
+    room_drawing(room_at(at, xyz(0.42, 0, 0.95), -14), room_mountains);
+    room_drawing(room_at(at, xyz(-0.98, 0, 0.3), -50), room_tiles);
+    room_drawing(room_at(at, xyz(1.02, 0, 0.22), 98), room_bubbles);
+    room_book_pile(room_at(at, xyz(0.88, 0, 0.78), 60), 2);
+    room_book_pile(room_at(at, xyz(-0.74, 0, 0.92), -20), 1);
     room_beach_ball(on(at, -0.45, 0, 2.75), 0.45);
-    room_train(room_at(at, xyz(-0.55, 0, 1.45), -15), 0.35);
-    room_balloon(on(at, -0.85, 1.6, 2.6), 0.4);
+    room_train(on(at, 0.1, 0, 1.36), 0.45);
+    room_balloon(on(at, -0.55, 1.62, 2.6), 0.45);
 }
 
 static void build(room *model) {
@@ -167,7 +173,7 @@ static void build(room *model) {
     const walls sides = {room_at(floor, xyz(0, 0, FRONT), 0), room_at(floor, xyz(LEFT, 0, 0), -90),
                          room_at(floor, xyz(RIGHT, 0, 0), 90), room_at(floor, xyz(0, 0, BACK), 180)};
     build_shell(floor, &sides);
-    room_box(room_at(floor, xyz(0.35, 0, 2.05), 3), xyz(-1.21, 0, -1.04), xyz(1.21, 0, 1.04),
+    room_box(room_at(floor, xyz(0.65, 0, 2.4), 3), xyz(-1.21, 0, -0.87), xyz(1.21, 0, 0.87),
              room_material(floor, room_kilim, rgb(0x9c3528), rgb(0x22385a)))
         ->density = 0;
     const int backdrop = model->count;

@@ -44,10 +44,11 @@ static cell laid(const spot *at, double length, double width, double gap, int se
 
 tint room_planks(const material *look, const spot *at) {
     const spot turned = {.u = at->v, .v = at->u, .du = at->dv, .dv = at->du};
-    const cell plank = laid(&turned, 0.95, 0.13, 0.004, look->seed);
-    vec3 color = times(timber(look, &turned, plank.seed), 0.86 + 0.24 * chance(0, 0, plank.seed));
-    const double knot = norm((plank.u - 0.1 - 0.75 * chance(1, 0, plank.seed)) / 1.7,
-                             plank.v - 0.03 - 0.07 * chance(2, 0, plank.seed));
+    const cell plank = laid(&turned, 0.7, 0.115, 0.004, look->seed);
+    vec3 color = times(timber(look, &turned, plank.seed),
+                       0.83 + 0.29 * chance(0, 0, plank.seed) + 0.05 * grain(&turned, 30, 60, plank.seed));
+    const double knot = norm((plank.u - 0.08 - 0.54 * chance(1, 0, plank.seed)) / 1.7,
+                             plank.v - 0.03 - 0.055 * chance(2, 0, plank.seed));
     const double size = 0.022 * chance(3, 0, plank.seed);
     color = mix(color, times(look->accent, 0.6), 0.8 * ease((size - knot) / (0.012 + blur_of(at)) + 0.3));
     return opaque(mix(color, times(look->accent, 0.35), plank.joint));

@@ -51,6 +51,7 @@ void room_fruit_bowl(site at);
 void room_standing_lamp(site at, double height, double shade);
 void room_pendant_lamp(site at, double drop, int color);
 void room_bunting(site at, vec3 from, vec3 to);
+void room_drawing(site at, pattern *art);
 void room_blocks(site at, int count);
 
 /* plants.c */
