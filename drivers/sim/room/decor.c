@@ -139,14 +139,15 @@ void room_pendant_lamp(site at, double drop, int color) {
                                    {0.22, 0.82}, {0.16, 1.05}, {0, 1.05}};
     static const contour ROSE[] = {{0, 0}, {0.8, 0.1}, {1, 0.5}};
     const double radius = 0.19;
-    material bulb = painted(at, 0xfff2cf);
+    material enamel = glossy(painted(at, color)), bulb = painted(at, 0xfff2cf);
+    enamel.glow = 0.25;
     bulb.color = times(bulb.color, 1.5);
     bulb.glow = 1;
     TURN(room_at(at, xyz(0, -0.04, 0), 0), ROSE, 0.06, painted(at, IRON));
     room_rod(at, xyz(0, 1.1 * radius - drop, 0), xyz(0, -0.045, 0), 0.005, painted(at, IRON));
-    TURN(room_at(at, xyz(0, -drop, 0), 0), DOME, radius, glossy(painted(at, color)))->density = 0.5;
+    TURN(room_at(at, xyz(0, -drop, 0), 0), DOME, radius, enamel)->density = 0.5;
     room_ball(at, xyz(0, -drop - 0.005, 0), 0.045, bulb);
-    room_lamp(at, xyz(0, -drop - 0.08, 0), xyz(0.55, 0.42, 0.26), 0.2);
+    room_lamp(at, xyz(0, -drop - 0.3, 0), xyz(0.55, 0.42, 0.26), 0.2);
 }
 
 /* A parabola that sags by a twelfth of its span. */

@@ -2,7 +2,7 @@
  * slowly, on a coarser grid. */
 #include "sim/room/room.h"
 
-#define FILTER 1.25 /* The width over which a texel averages, in texels. */
+#define FILTER 1.15 /* The width over which a texel averages, in texels. */
 enum { FLAT_GRID = 6, ROUND_GRID = 2, BLOCK = 32 /* cells */, MAX_STEPS = 64 };
 
 /* What a ray finds. If it misses, that is the nearest point of the surface. */
@@ -12,6 +12,12 @@ typedef struct {
     double coverage;
     double miss; /* In texels. */
 } sample;
+
+/* A face reaches a little past its edges, so that nothing shows through where it meets the next. */
+static double covered(double x, double size, double blur) {
+    const double lap = 0.25 * smaller(blur, size);
+    return between(x, -lap, size + lap, blur);
+}
 
 static sample meet_face(const subject *shown, vec3 ray) {
     const face *side = &shown->face;
@@ -34,10 +40,8 @@ static sample meet_face(const subject *shown, vec3 ray) {
     found.point = plus(side->corner, unapply(side->axes, xyz(found.at.u, found.at.v, 0.002)));
     found.miss =
         larger(larger(piece.left - u, u - piece.right) / du, larger(piece.bottom - v, v - piece.top) / dv);
-    /* Faces and pieces overlap a little, so that nothing shows through where they meet. */
-    if (found.miss < 2)
-        found.coverage = between(u, -0.25 * du, side->width + 0.25 * du, du) *
-                         between(v, -0.25 * dv, side->height + 0.25 * dv, dv);
+    if (found.miss < 2) /* Pieces overlap too. */
+        found.coverage = covered(u, side->width, du) * covered(v, side->height, dv);
     if (hole.right > 0)
         found.coverage *= 1 - between(u, hole.left, hole.right, du) * between(v, hole.bottom, hole.top, dv);
     return found;

@@ -20,11 +20,13 @@ static void sprout(site at, double droop, double width, double length, pattern *
 
 /* Returns the site on the soil. */
 static site pot(site at, double height) {
-    static const contour POT[] = {{0.36, 0}, {0.47, 0.45}, {0.52, 1}, {0.48, 0.9}, {0, 0.9}};
+    static const contour POT[] = {{0.36, 0}, {0.47, 0.45}, {0.52, 1}, {0.48, 0.95}};
+    static const contour SOIL[] = {{0, 0}, {0.45, 0}};
     const material clay =
         room_material(at, room_glaze, rgb(room_random(at, 0, 1) < 0.5 ? 0xc1683f : 0xe9e1d0), rgb(0x2f4a5e));
     TURN(at, POT, height, clay);
-    return room_at(at, xyz(0, height + 0.012, 0), 0);
+    TURN(room_at(at, xyz(0, height, 0), 0), SOIL, height, cloth(at, 0x3a2a1e))->density = 0;
+    return room_at(at, xyz(0, height + 0.01, 0), 0);
 }
 
 void room_fig(site at, double height) {

@@ -140,7 +140,7 @@ static void furnish_ceiling(site at) {
     room_pendant_lamp(on(at, -1.5, 0, 0.8), 0.55, 0x2f7470);
     room_bunting(at, xyz(LEFT, -0.15, 2.9), xyz(0.3, -0.15, 1.25));
     room_bunting(at, xyz(0.3, -0.15, 1.25), xyz(RIGHT, -0.15, 0.1));
-    room_ivy(room_at(at, xyz(1.85, -0.62, 1.95), -30), 0.55);
+    room_ivy(room_at(at, xyz(1.85, -0.62, 1.95), 20), 0.55);
     room_rod(at, xyz(1.85, -0.45, 1.95), xyz(1.85, 0, 1.95), 0.004, painted(at, 0x2a2a2e));
 }
 

@@ -1,6 +1,7 @@
 --- A simulated camera on a virtual clock, with the ground truth about what it shows.
 local core = require("tectum.core.sim")
 local errors = require("tectum.errors")
+local is_image = require("tectum.image").is_image
 local settings = require("tectum.settings")
 local sim = {}
 
@@ -10,7 +11,7 @@ local SCENES_KEPT = 4
 ---@param name string
 ---@return any
 local function check_scene(value, name)
-  if type(value) ~= "string" and type(value) ~= "userdata" then
+  if type(value) ~= "string" and not is_image(value) then
     errors.usage("%s must be 'room', the path of a photograph or an image, not %s", name, errors.describe(value))
   end
   return value
@@ -66,7 +67,13 @@ sim.schema = settings.declare("sim camera", {
     check = check_movers,
     help = "true for the scene's own moving things, false for none, or the share of the view that drifting discs cover.",
   },
-  seed = { type = "integer", min = -2 ^ 53, max = 2 ^ 53, default = 1, help = "Chooses the noise and the movers' paths." },
+  seed = {
+    type = "integer",
+    min = -2 ^ 53,
+    max = 2 ^ 53,
+    default = 1,
+    help = "Chooses the noise and the movers' paths.",
+  },
   head = { type = "any", check = check_head, help = "The head that the camera rides on." },
 })
 
@@ -88,7 +95,7 @@ local function shared(key, build)
   return recent[1].scene
 end
 
----@param source string|userdata
+---@param source string|tectum.Image
 ---@param optics { focal: number }
 ---@return userdata
 local function load_scene(source, optics)
@@ -164,7 +171,7 @@ function Camera:mount(head)
 end
 
 --- Moves the clock on to the next frame, and takes it.
----@return { image: userdata, right: userdata?, time: number, index: integer }
+---@return { image: tectum.Image, right: tectum.Image?, time: number, index: integer }
 function Camera:read()
   self.tick = math.max(self.tick + 1, math.ceil(self.clock.now * self.fps - 1e-6))
   local time = self.tick / self.fps
@@ -172,7 +179,8 @@ function Camera:read()
 
   local head, movers = self.head, self.settings.movers
   local pose = head and (head.true_pose or head.pose)(head) or { pan = 0, tilt = 0 }
-  local shot = { pan = pose.pan, tilt = pose.tilt, time = time, residents = movers == true, crowd = tonumber(movers) or 0 }
+  local shot =
+    { pan = pose.pan, tilt = pose.tilt, time = time, residents = movers == true, crowd = tonumber(movers) or 0 }
   local image, right = self.device:expose(shot, self.settings.noise or 0)
   self.index = self.index + 1
   local frame = { image = image, right = right, time = time, index = self.index }
@@ -197,16 +205,16 @@ function Camera:shot_of(frame, what)
 end
 
 --- Where the surface seen at a point of one frame, held still, lies in another. Both are left images.
----@param point { x: number, y: number }
+---@param point tectum.Point
 ---@param from table
 ---@param to table
----@return { x: number, y: number }
+---@return tectum.Point
 function Camera:transfer(point, from, to)
   return self.device:transfer(point, self:shot_of(from, "transfer: from"), self:shot_of(to, "transfer: to"))
 end
 
 --- Meters along the optical axis to the surface seen at a point of the left image; infinite on a photograph.
----@param point { x: number, y: number }
+---@param point tectum.Point
 ---@param frame table
 ---@return number
 function Camera:depth(point, frame)
@@ -214,7 +222,7 @@ function Camera:depth(point, frame)
 end
 
 --- How many px from the fovea a far point would land after a move by ideal motors.
----@param point { x: number, y: number }
+---@param point tectum.Point
 ---@param from { pan: number, tilt: number }
 ---@param to { pan: number, tilt: number }
 ---@return number
@@ -224,7 +232,7 @@ end
 
 --- The movers in a frame's left image, whether or not they are moving just then.
 ---@param frame table
----@return { name: string, box: { x: integer, y: integer, width: integer, height: integer } }[]
+---@return { name: string, box: tectum.Box }[]
 function Camera:objects(frame)
   return self.device:objects(self:shot_of(frame, "objects: frame"))
 end
