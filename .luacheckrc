@@ -3,4 +3,4 @@ max_line_length = 120
 self = false -- A method need not use its object.
 
 files["spec"] = { std = "+busted" }
-files["tools/types"] = { unused_args = false }
+files["tools/types"] = { unused = false } -- Declarations only.

@@ -117,7 +117,10 @@ end
 ---@param packet any
 ---@param time number? Its arrival; by default T.clock().
 function Sync:push(stream, index, packet, time)
-  local position = tables.find(self.names, stream) or errors.unknown("sync", "stream", stream, self.names)
+  local position = tables.find(self.names, stream)
+  if not position then
+    return errors.unknown("sync", "stream", stream, self.names)
+  end
   local ticket = self.tickets + 1 -- A refused push leaves its ticket to the next one.
   self.packets[ticket] = packet
   time = time or base.clock()
