@@ -3,6 +3,7 @@
 # make test           runs the C checks and the specs
 # make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-system    the C checks on emulated processors
+# make bench          times the product beside OpenCV: every case, or those in CASES
 # make lint, format   check or format every file, or those in FILES
 #
 # Every goal but the first installs the Debian packages that it lacks. See docs/development.md.
@@ -14,6 +15,7 @@ PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev l
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev libcairo2-dev fonts-dejavu-core
 TEST_PACKAGES := lua-busted ffmpeg
 SYSTEM_TEST_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+BENCH_PACKAGES := g++ opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -22,13 +24,13 @@ install_missing = @tools/packages.sh install $(1)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: demo test test-sanitize test-system clean
+.PHONY: demo test test-sanitize test-system bench clean
 
 include tools/build.mk tools/lint.mk
 
 demo:
 	$(call install_missing,$(PACKAGES))
-	@$(MAKE) $(PARALLEL) all
+	@$(MAKE) -s $(PARALLEL) all
 	$(BUILD)/bin/tectum demo
 
 SPECS := $(filter-out spec/data/%,$(call find,spec,*_spec.lua))
@@ -36,7 +38,7 @@ DATA_SPECS := $(if $(TECTUM_DATA),$(call find,spec/data,*_spec.lua))
 
 test:
 	$(call install_missing,$(PACKAGES) $(TEST_PACKAGES))
-	@$(MAKE) $(PARALLEL) all $(BUILD)/check
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check
 	@tools/test.sh $(BUILD) '$(ISAS)' $(SPECS) $(DATA_SPECS)
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -49,9 +51,17 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) $(PARALLEL) $(BUILD)/check
-	@$(MAKE) $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC=aarch64-linux-gnu-gcc
+	@$(MAKE) -s $(PARALLEL) $(BUILD)/check
+	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC=aarch64-linux-gnu-gcc
 	@tools/test-system.sh $(BUILD)
+
+LUA ?= lua5.4
+
+bench:
+	$(call install_missing,$(PACKAGES) $(BENCH_PACKAGES))
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/opencv_peer
+	@LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' \
+	  $(LUA) experiments/bench/run.lua $(BUILD)/opencv_peer $(CASES)
 
 clean:
 	rm -rf $(BUILD)

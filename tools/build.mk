@@ -103,4 +103,8 @@ $(eval $(call lua_rules,luajit,tectum-jit))
 $(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/%,$(DRIVERS))) $(SOURCES)
 	$(call step,link,$@) $(LINK) -lm
 
+$(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
+	$(call step,compile,$<) $(CXX) -std=c++17 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
+	  -I/usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)
+
 -include $(call find,$(BUILD)/obj,*.d)

@@ -29,7 +29,7 @@ format: lint-packages $(STYLUA)
 	$(call on_lua,$(STYLUA))
 
 lint: lint-packages $(STYLUA) $(LANGUAGE_SERVER)
-	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-format lint-lua lint-types lint-c
+	@$(MAKE) -s $(PARALLEL) --keep-going --output-sync lint-format lint-lua lint-types lint-c
 	@echo 'lint: no findings'
 
 lint-format:
