@@ -76,6 +76,10 @@ void **push_handle(lua_State *L, const handle_type *type);
 void *check_handle(lua_State *L, int index, const handle_type *type);
 /** Tells the collector about memory that a new value holds, which it would otherwise let pile up. */
 void account_memory(lua_State *L, size_t bytes);
+/** From now on, a large block that the collector frees serves the next value of the same size. */
+void recycle_large_blocks(lua_State *L);
+/** Call before making a userdata of that many bytes, so that dead ones do not pile up. */
+void pace_collector(lua_State *L, size_t bytes);
 
 /** The address of `symbol` in the driver library lib/tectum/<name>.so, which loads on first use. */
 const void *load_driver(lua_State *L, const char *name, const char *symbol);

@@ -5,7 +5,7 @@ enum { ALIGNMENT = 64 };
 
 /* Their metatables are filled by the modules that give them methods. */
 static void *push_pixels(lua_State *L, const char *type, size_t header, size_t bytes, void **pixels) {
-    account_memory(L, bytes);
+    pace_collector(L, bytes);
     char *block = lua_newuserdata(L, header + ALIGNMENT + bytes);
     luaL_newmetatable(L, type);
     lua_setmetatable(L, -2);

@@ -112,13 +112,20 @@ static int map_blur(lua_State *L) {
     return 1;
 }
 
-static int map_resize(lua_State *L) {
+static int resize_with(lua_State *L, tec_status (*resize)(tec_map *, const tec_map *, tec_error *)) {
     const tec_map *map = check_self(L);
     const int64_t width = check_integer(L, 2, "resize: width", 1, TEC_MAX_SIDE);
     const int64_t height = check_integer(L, 3, "resize: height", 1, TEC_MAX_SIDE);
     tec_error err;
-    check_status(L, tec_map_resize(push_map(L, width, height), map, &err), &err);
+    check_status(L, resize(push_map(L, width, height), map, &err), &err);
     return 1;
+}
+
+static int map_resize(lua_State *L) {
+    return resize_with(L, tec_map_resize);
+}
+static int map_smooth_resize(lua_State *L) {
+    return resize_with(L, tec_map_smooth_resize);
 }
 
 static int map_crop(lua_State *L) {
@@ -212,8 +219,11 @@ static int is_map(lua_State *L) {
 }
 
 int open_map(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"zeros", map_zeros}, {"to_image", map_to_image}, {"is_map", is_map}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"zeros", map_zeros},
+                                         {"to_image", map_to_image},
+                                         {"smooth_resize", map_smooth_resize},
+                                         {"is_map", is_map},
+                                         {NULL, NULL}};
     static const luaL_Reg METHODS[] = {
         {"get", map_get},     {"set", map_set}, {"min", map_min},   {"max", map_max},
         {"above", map_above}, {"abs", map_abs}, {"blur", map_blur}, {"resize", map_resize},
@@ -222,6 +232,7 @@ int open_map(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
         {"__add", map_add},    {"__sub", map_subtract}, {"__mul", map_multiply},      {"__div", map_divide},
         {"__unm", map_negate}, {"__index", map_index},  {"__tostring", map_tostring}, {NULL, NULL}};
+    recycle_large_blocks(L);
     luaL_newlib(L, FUNCTIONS);
     luaL_newlib(L, METHODS);
     luaL_newmetatable(L, "tectum.Map");
