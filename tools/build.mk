@@ -12,7 +12,7 @@ flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx
 # Drivers with heavy libraries are built apart, and load on first use. The others link into the bindings.
 LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
 libraries_media := libavformat libavcodec libswscale libavutil
-libraries_figure := cairo
+libraries_figure := cairo glib-2.0
 DRIVER_LIBS := -lcsv
 
 # ---- Sources ----

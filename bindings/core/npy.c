@@ -5,7 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
-static void close_file(void *file) { fclose(file); }
+static void close_file(void *file) {
+    fclose(file);
+}
 
 static const luaL_Reg NO_METHODS[] = {{NULL, NULL}};
 static const handle_type OPEN_FILE = {"tectum.NpyFile", NO_METHODS, close_file};

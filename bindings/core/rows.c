@@ -55,7 +55,8 @@ static int rows_write(lua_State *L) {
 }
 
 int open_rows(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", rows_new}, {"read", rows_read}, {"write", rows_write}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"new", rows_new}, {"read", rows_read}, {"write", rows_write}, {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

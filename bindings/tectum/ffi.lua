@@ -60,7 +60,7 @@ function raw.call(name, ...)
   arguments[count + 1] = err
   local status = tonumber(raw.C[name](unpack(arguments, 1, count + 1)))
   if status ~= raw.C.TEC_OK then
-    errors.raise(KINDS[status] or "io", "%s: %s", name, ffi.string(err.message))
+    errors.raise(KINDS[status] or "io", "%s", ffi.string(err.message))
   end
 end
 

@@ -32,14 +32,16 @@ static tec_status read_exactly(void *out, size_t bytes, FILE *file, const char *
 
 /* ---- The header ---- */
 
-static tec_status read_dictionary(char text[MAX_DICTIONARY + 1], FILE *file, const char *name, tec_error *err) {
+static tec_status read_dictionary(char text[MAX_DICTIONARY + 1], FILE *file, const char *name,
+                                  tec_error *err) {
     uint8_t start[MAGIC_SIZE + 2];
     if (read_exactly(start, sizeof start, file, name, err))
         return TEC_EIO;
     if (memcmp(start, "PK", 2) == 0)
         return refuse(name, err, "it is a .npz archive; save one array with numpy.save");
     if (memcmp(start, MAGIC, MAGIC_SIZE) != 0)
-        return refuse(name, err, "it is not a .npy file; for a picture use T.image(path):plane(\"intensity\")");
+        return refuse(name, err,
+                      "it is not a .npy file; for a picture use T.image(path):plane(\"intensity\")");
     const int version = start[MAGIC_SIZE];
     if (version < 1 || version > 3)
         return refuse(name, err, "it is .npy version %d; only 1 to 3 are known", version);
@@ -60,7 +62,8 @@ static const char *value_of(const char *dictionary, const char *key) {
 }
 
 static tec_status parse_type(tec_npy_header *header, const char *text, const char *name, tec_error *err) {
-    static const char *const TYPES[] = {"f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"};
+    static const char *const TYPES[] = {"f2", "f4", "f8", "i1", "i2", "i4",
+                                        "i8", "u1", "u2", "u4", "u8", "b1"};
     char order, type[16];
     if (sscanf(text, "%*1['\"]%c%15[^'\"]", &order, type) != 2)
         return refuse(name, err, "it holds records; save one field of plain numbers");
@@ -71,7 +74,8 @@ static tec_status parse_type(tec_npy_header *header, const char *text, const cha
             header->big_endian = order == '>';
             return TEC_OK;
         }
-    return refuse(name, err, "its dtype is '%c%s'; save real numbers, such as array.astype('float32')", order, type);
+    return refuse(name, err, "its dtype is '%c%s'; save real numbers, such as array.astype('float32')", order,
+                  type);
 }
 
 /* Axes of length 1 are dropped from the end and then from the start, which moves no value. */
@@ -148,7 +152,9 @@ static float item_as_float(const chunk *items, int i, char kind, int size) {
     case 1:
         return kind == 'i' ? (float)items->i1[i] : (float)items->bytes[i];
     case 2:
-        return kind == 'f' ? from_half(items->u2[i]) : kind == 'i' ? (float)items->i2[i] : (float)items->u2[i];
+        return kind == 'f'   ? from_half(items->u2[i])
+               : kind == 'i' ? (float)items->i2[i]
+                             : (float)items->u2[i];
     case 4:
         return kind == 'f' ? items->f4[i] : kind == 'i' ? (float)items->i4[i] : (float)items->u4[i];
     default:
@@ -176,7 +182,9 @@ static tec_status read_line(float *out, int length, ptrdiff_t step, const tec_np
 }
 
 /* Packed rows move in one call, which spares a copy through the stream's buffer. */
-static int rows_per_call(const tec_map *map) { return map->stride == map->width ? map->height : 1; }
+static int rows_per_call(const tec_map *map) {
+    return map->stride == map->width ? map->height : 1;
+}
 
 tec_status tec_npy_read_values(tec_map *map, const tec_npy_header *header, FILE *file, const char *name,
                                tec_error *err) {

@@ -115,7 +115,10 @@ end
 ---@param ... tectum.Map
 return function(out, fill, ...)
   if not is_map(out) or type(fill) ~= "function" then
-    errors.usage("apply: write out:apply(function(out, a, width) ... end, a); the function was %s", errors.describe(fill))
+    errors.usage(
+      "apply: write out:apply(function(out, a, width) ... end, a); the function was %s",
+      errors.describe(fill)
+    )
   end
   local cursors = { new_cursor(out, true) }
   for position = 1, select("#", ...) do
