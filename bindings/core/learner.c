@@ -37,7 +37,7 @@ static any_settings read_rodemann(lua_State *L, int index) {
                               .peak_radius = number_or_off(L, index, "peak_radius", 0),
                               .slope = boolean_field(L, index, "slope"),
                               .sigma_min = number_or_off(L, index, "sigma_min", 0),
-                              .verify = boolean_field(L, index, "verify"),
+                              .verify = number_or_off(L, index, "verify", 0),
                           }};
 }
 

@@ -86,7 +86,7 @@ typedef struct {
     double peak_radius;      /* D1; 0 counts rivals as the paper does. */
     bool slope;              /* D2 */
     double sigma_min;        /* D3 */
-    bool verify;             /* D4 */
+    double verify;           /* D4: the agreement that the two views must reach; 0 turns it off. */
 } tec_rodemann_settings;
 
 extern const tec_learner_kind tec_rodemann;

@@ -57,12 +57,7 @@ rodemann.fields = {
     help = "D2: pull the neighborhood toward a fitted plane, not toward one move.",
   },
   sigma_min = optional(30, 432, "D3: narrowest neighborhood that learns, px."),
-  verify = {
-    type = "boolean",
-    default = true,
-    live = true,
-    help = "D4: skip a match that the rest of the two views does not bear out.",
-  },
+  verify = optional(0.7, 1, "D4: how well the two whole views must correlate under a match before it is trusted."),
 }
 
 return rodemann
