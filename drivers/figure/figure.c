@@ -7,9 +7,11 @@
 #include <cairo.h>
 #include <glib.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct tec_canvas {
     cairo_t *cairo;
+    tec_box bounds;
     cairo_surface_t *staging; /* The last image drawn, kept because the next is likely of the same size. */
 };
 
@@ -52,6 +54,7 @@ static tec_status create(tec_canvas **created, int width, int height, tec_error 
     if (!canvas)
         return tec_fail(err, TEC_ENOMEM, "not enough memory for a canvas");
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    canvas->bounds = (tec_box){0, 0, width, height};
     canvas->cairo = cairo_create(surface);
     cairo_surface_destroy(surface);
     cairo_translate(canvas->cairo, 0.5, 0.5); /* In cairo an integer is a pixel's corner. */
@@ -67,8 +70,7 @@ static tec_status create(tec_canvas **created, int width, int height, tec_error 
 }
 
 static tec_box bounds(const tec_canvas *canvas) {
-    cairo_surface_t *surface = cairo_get_target(canvas->cairo);
-    return (tec_box){0, 0, cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface)};
+    return canvas->bounds;
 }
 
 /* ---- Shapes ---- */
@@ -106,10 +108,18 @@ static void draw_circle(tec_canvas *canvas, tec_point center, double radius, con
 
 /* ---- Text ---- */
 
-/* Sets the size, and returns valid UTF-8 for g_free: anything else would stop cairo for good. */
+static bool is_noncharacter(gunichar code) {
+    return (code >= 0xfdd0 && code <= 0xfdef) || (code & 0xfffe) == 0xfffe;
+}
+
+/* Sets the size, and returns a copy for g_free. Invalid bytes or noncharacters would stop cairo for good. */
 static char *prepare_text(cairo_t *cairo, const tec_text *text) {
     cairo_set_font_size(cairo, text->size);
-    return g_utf8_make_valid(text->bytes, (gssize)text->length);
+    char *valid = g_utf8_make_valid(text->bytes, (gssize)text->length);
+    for (char *next = valid; *next; next = g_utf8_next_char(next))
+        if (is_noncharacter(g_utf8_get_char(next)))
+            memset(next, '?', g_utf8_next_char(next) - next);
+    return valid;
 }
 
 static void draw_text(tec_canvas *canvas, tec_point start, const tec_text *text, tec_color color) {

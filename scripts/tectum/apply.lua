@@ -44,7 +44,6 @@ end
 ---@return fun(map: tectum.Map, is_output: boolean): tectum.Cursor
 local function view_cursors()
   local ffi, pixels_of, floor = require("ffi"), require("tectum.ffi").pixels, math.floor
-  local VIEW = "struct { float *_pixels; int32_t _width; }"
 
   local function check_index(view, x)
     if not (type(x) == "number" and x >= 0 and x < view._width and x == floor(x)) then
@@ -55,7 +54,7 @@ local function view_cursors()
     end
   end
 
-  local Input = ffi.metatype(VIEW, {
+  local Input = ffi.metatype("struct { const float *_pixels; int32_t _width; }", {
     __index = function(view, x)
       check_index(view, x)
       return view._pixels[x]
@@ -64,7 +63,7 @@ local function view_cursors()
       errors.usage("apply: inputs are read-only; write to out, the first argument")
     end,
   })
-  local Output = ffi.metatype(VIEW, {
+  local Output = ffi.metatype("struct { float *_pixels; int32_t _width; }", {
     __index = function()
       errors.usage("apply: out is write-only; keep the value in a local variable")
     end,
