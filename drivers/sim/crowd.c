@@ -4,8 +4,8 @@
 #include "sim/scene.h"
 
 #define RADIUS tec_radians(6)
-#define DISTANCE 1.15 /* m */
-enum { PATTERNS = 24, SLOWEST = 8, FASTEST = 20 /* degrees a second */, MAX_DETAIL = 2000, STREAM = 0x51c0 };
+#define DISTANCE 1.25 /* m */
+enum { PATTERNS = 128, SLOWEST = 8, FASTEST = 20 /* degrees a second */, MAX_DETAIL = 1000, STREAM = 0x51c0 };
 
 typedef struct {
     double radius; /* texels */

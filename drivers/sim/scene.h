@@ -72,7 +72,7 @@ static inline const sim_picture *sim_painted(sim_picture *picture) {
     return picture;
 }
 
-/* ---- The crowd: textured discs that drift along great circles, nearer than anything in a scene. ---- */
+/* ---- The crowd: textured discs that drift along great circles, in front of any scene. ---- */
 
 /** Enough cards for SIM_MAX_CROWD, owned by `arena`. */
 sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed);

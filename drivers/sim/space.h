@@ -49,6 +49,13 @@ static inline vec3 cross(vec3 a, vec3 b) {
     return xyz(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+static inline bool same(vec3 a, vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+static inline bool same_rows(mat3 a, mat3 b) {
+    return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
+}
+
 /** m v */
 static inline vec3 apply(mat3 m, vec3 v) {
     return xyz(dot(m.x, v), dot(m.y, v), dot(m.z, v));

@@ -103,8 +103,8 @@ static void track(sim_camera *camera, sim_eye *eye, int card, bool present, doub
         sim_bundle span = camera->whole;
         in_view = narrow_to(&shape, &span);
     }
-    const bool changed = !all_open && (in_view != eye->in_view[card] ||
-                                       memcmp(&to_texel, &eye->to_texel[card], sizeof to_texel) != 0);
+    const bool changed =
+        !all_open && (in_view != eye->in_view[card] || !same_rows(to_texel, eye->to_texel[card]));
     if (changed)
         reopen_under(camera, eye, card);
     eye->to_texel[card] = to_texel;
@@ -141,7 +141,8 @@ static void finish_tiles(sim_camera *camera, sim_eye *eye) {
 void sim_render(sim_camera *camera, sim_side side, const sim_shot *shot) {
     sim_eye *eye = &camera->eyes[side];
     const sim_viewpoint viewpoint = sim_viewpoint_of(&camera->optics, side, shot->pose);
-    const bool turned = memcmp(&viewpoint, &eye->viewpoint, sizeof viewpoint) != 0;
+    const bool turned =
+        !same_rows(viewpoint.axes, eye->viewpoint.axes) || !same(viewpoint.position, eye->viewpoint.position);
     eye->viewpoint = viewpoint;
     for (int tile = 0; turned && tile < camera->rows * camera->columns; tile++)
         reopen(camera, eye, tile);

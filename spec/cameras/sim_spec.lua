@@ -173,7 +173,7 @@ describe("the simulated camera", function()
         local left, right = green(frame.image), green(frame.right)
         for y = 10, 245, 20 do
           for x = 45, 340, 25 do
-            local disparity = FOCAL * 0.08 / camera:depth({ x = x, y = y }, frame)
+            local disparity = FOCAL * 0.09 / camera:depth({ x = x, y = y }, frame)
             errors[#errors + 1] = math.abs(best_shift(left, right, x, y) - disparity)
           end
         end

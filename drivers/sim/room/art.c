@@ -3,9 +3,11 @@
 
 /* Ridges that fade into the haze under a low sun. */
 tint room_mountains(const material *look, const spot *at) {
+    static const int SKIES[] = {0xd2552f, 0xe59a2f, 0xc8506a, 0x3f8a96};
     const double x = at->u / at->height, y = at->v / at->height, blur = blur_of(at) / at->height;
     const vec3 haze = rgb(0xf3dcb4);
-    vec3 color = mix(haze, look->accent, ease(2.2 * y - 1.1 + 0.3 * noise(3 * x, 14 * y, look->seed)));
+    const vec3 sky = rgb(SKIES[(int)(chance(1, 0, look->seed) * TEC_COUNT(SKIES))]);
+    vec3 color = mix(haze, sky, ease(2.2 * y - 1.1 + 0.3 * noise(3 * x, 14 * y, look->seed)));
     const double sun = (0.25 + 0.5 * chance(0, 0, look->seed)) * at->width / at->height;
     color = mix(color, rgb(0xfff6dd), inside(0.09 - norm(x - sun, y - 0.75), blur));
     for (int ridge = 0; ridge < 4; ridge++) {

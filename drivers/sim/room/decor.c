@@ -140,7 +140,7 @@ void room_pendant_lamp(site at, double drop, int color) {
     static const contour ROSE[] = {{0, 0}, {0.8, 0.1}, {1, 0.5}};
     const double radius = 0.19;
     material enamel = glossy(painted(at, color)), bulb = painted(at, 0xfff2cf);
-    enamel.glow = 0.25;
+    enamel.glow = 0.45;
     bulb.color = times(bulb.color, 1.5);
     bulb.glow = 1;
     TURN(room_at(at, xyz(0, -0.04, 0), 0), ROSE, 0.06, painted(at, IRON));

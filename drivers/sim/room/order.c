@@ -8,21 +8,22 @@ static double reach(const part *thing, vec3 axis) {
            fabs(dot(thing->sweep, axis));
 }
 
+/* The tangent of the widest angle from `ahead`, toward `side`, at which a part shows. */
+static double outermost(const part *thing, vec3 ahead, vec3 side) {
+    const double offset = dot(thing->center, side) + reach(thing, side);
+    const double depth = dot(thing->center, ahead) + (offset > 0 ? -1 : 1) * reach(thing, ahead);
+    return depth > 0 ? offset / depth : INFINITY;
+}
+
+/* False if the head sees a clear gap between two parts. Needless constraints could form cycles. */
 static bool may_overlap(const part *a, const part *b) {
-    const vec3 first = unit(a->center), apart = minus(unit(b->center), first);
-    const double cosine = 1 - dot(apart, apart) / 2;
-    if (cosine > 1 - 1e-9)
-        return true;
-    const vec3 between_them = unit(apart); /* Try the planes through the head that lie across it. */
-    const vec3 middle = unit(along(first, apart, 0.5));
-    const double depth_a = dot(a->center, middle) - reach(a, middle),
-                 depth_b = dot(b->center, middle) - reach(b, middle);
-    if (depth_a <= 0 || depth_b <= 0)
-        return cosine > 0;
-    const double gap_a = dot(a->center, between_them) + reach(a, between_them);
-    const double gap_b = dot(b->center, between_them) - reach(b, between_them);
-    return gap_a / (gap_a > 0 ? depth_a : depth_a + 2 * reach(a, middle)) + 0.02 >
-           gap_b / (gap_b < 0 ? depth_b : depth_b + 2 * reach(b, middle));
+    const vec3 apart = minus(unit(b->center), unit(a->center)),
+               ahead = plus(unit(a->center), unit(b->center));
+    if (length(apart) < 1e-6 || dot(a->center, b->center) <= 0)
+        return length(apart) < 1e-6;
+    const double blur = 0.02;
+    return outermost(a, unit(ahead), unit(apart)) + outermost(b, unit(ahead), times(unit(apart), -1)) + blur >
+           0;
 }
 
 /* Parts that run into each other are judged by the plane on which they do so least. */

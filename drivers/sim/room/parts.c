@@ -26,7 +26,8 @@ double room_random(site base, double low, double high) {
 }
 
 material room_material(site base, pattern *draw, vec3 color, vec3 accent) {
-    return (material){.draw = draw, .color = color, .accent = accent, .seed = (int)room_random(base, 0, 1e6)};
+    return (material){
+        .draw = draw, .color = color, .accent = accent, .seed = (int)(1e6 * chance(base.room->count, 0, 1))};
 }
 
 part *room_box(site base, vec3 low, vec3 high, material look) {

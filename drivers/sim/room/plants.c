@@ -4,8 +4,8 @@
 #define GOLDEN_ANGLE 137.5
 
 static material foliage(site at, pattern *draw) {
-    const vec3 green = mix(rgb(0x27602f), rgb(0x6ba43f), room_random(at, 0, 1));
-    material look = room_material(at, draw, green, rgb(0xa9c96a));
+    material look = room_material(at, draw, rgb(0x27602f), rgb(0xa9c96a));
+    look.color = mix(look.color, rgb(0x6ba43f), chance(0, 0, look.seed + 1));
     look.glow = 0.3; /* Light shines through a leaf. */
     return look;
 }

@@ -76,8 +76,9 @@ site room_at(site base, vec3 offset, double turn);
 /** Lifts the z axis, then rolls counterclockwise. */
 site room_tipped(site base, double lift, double roll);
 vec3 room_point(site base, vec3 offset);
+/** Draw at most once in an expression: compilers differ in the order of arguments. */
 double room_random(site base, double low, double high);
-/** A material with a seed of its own. */
+/** A material, seeded by the number of the next part. */
 material room_material(site base, pattern *draw, vec3 color, vec3 accent);
 
 part *room_box(site base, vec3 low, vec3 high, material look);

@@ -37,8 +37,8 @@ static cell laid(const spot *at, double length, double width, double gap, int se
     const double shifted = at->u + length * (0.5 * course + 0.45 * chance(course, 0, seed));
     const int index = floor_int(shifted / length);
     const double u = shifted - index * length, v = at->v - course * width;
-    const double end = between(smaller(u, length - u), -gap / 2, gap / 2, at->du);
-    const double side = between(smaller(v, width - v), -gap / 2, gap / 2, at->dv);
+    const double end = between(smaller(u, length - u), -gap / 2, gap / 2, 1.4 * at->du);
+    const double side = between(smaller(v, width - v), -gap / 2, gap / 2, 1.4 * at->dv);
     return (cell){(int)(chance(index, course, seed + 1) * 1e6), u, v, larger(end, side)};
 }
 

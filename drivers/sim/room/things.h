@@ -25,8 +25,11 @@ static inline material glossy(material look) {
 
 /** A material in two colors of the palette. */
 static inline material colorful(site at, pattern *draw) {
-    const double choice = room_random(at, 0, 1);
-    return room_material(at, draw, palette(choice), palette(fmod(choice + room_random(at, 0.1, 0.9), 1)));
+    material look = room_material(at, draw, xyz(0, 0, 0), xyz(0, 0, 0));
+    const double choice = chance(0, 0, look.seed + 1);
+    look.color = palette(choice);
+    look.accent = palette(fmod(choice + 0.1 + 0.8 * chance(1, 0, look.seed + 1), 1));
+    return look;
 }
 
 /* furniture.c */

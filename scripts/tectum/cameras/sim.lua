@@ -50,7 +50,7 @@ sim.schema = settings.declare("sim camera", {
   fov = { type = "number", min = 5, max = 140, default = 50, help = "Horizontal field of view, degrees." },
   fps = { type = "number", min = 0.01, max = 10000, default = 30, help = "Frames in a virtual second." },
   stereo = { type = "boolean", help = "Adds a right eye; by default only in the room, as a photograph has no depth." },
-  baseline = { type = "number", min = 0.001, max = 0.3, default = 0.08, help = "Distance between the eyes, meters." },
+  baseline = { type = "number", min = 0.001, max = 0.3, default = 0.09, help = "Distance between the eyes, meters." },
   noise = {
     type = "number",
     min = 0,
@@ -65,7 +65,7 @@ sim.schema = settings.declare("sim camera", {
     default = true,
     live = true,
     check = check_movers,
-    help = "true for the scene's own moving things, false for none, or the share of the view that drifting discs cover.",
+    help = "true: the scene's own moving things; false: none; or the share of the view that drifting discs cover.",
   },
   seed = {
     type = "integer",
