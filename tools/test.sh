@@ -16,8 +16,10 @@ for isa in $isas; do
 done
 finish
 
+# A background job would ignore Ctrl-C, and so would every program that its specs interrupt.
 for lua in lua5.4 luajit; do
-    start "specs-$lua" env LUA_CPATH="$TECTUM_BUILD/$lua/?.so;;" $lua "$(command -v busted)" -o plainTerminal "$@"
+    start "specs-$lua" env --default-signal=INT LUA_CPATH="$TECTUM_BUILD/$lua/?.so;;" \
+        $lua "$(command -v busted)" -o plainTerminal "$@"
 done
 finish
 conclude
