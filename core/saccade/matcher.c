@@ -9,7 +9,8 @@ static const double PAPER_DIAGONAL = 432;
 static const double SCORE_ROUNDING = 1e-6;
 static const double LEAST_TEXTURE =
     0.1; /* ZNCC of the fovea in two frames: the share of it that is not noise. */
-static const double MOST_RIVALS = 20;
+static const double LEAST_LEAD = 0.1; /* In agreement, over the best match elsewhere. */
+static const double VERIFIED_COUNT = 2; /* The most that N can be once the overlap has ruled the rivals out. */
 
 tec_matcher tec_matcher_new(tec_arena *arena, int width, int height, int patch) {
     const double scale = hypot(width, height) / PAPER_DIAGONAL;
@@ -58,18 +59,19 @@ static bool is_on_border(const tec_matcher *self, const tec_match *match) {
 
 /* D4 */
 static const char *find_doubt(tec_matcher *self, const tec_saccade *saccade, const tec_match *match,
-                              double agreement) {
+                              double least_agreement) {
     const tec_image fovea = tec_window(&saccade->after[0], self->fovea);
     const tec_image fovea_again = tec_window(&saccade->after[1], self->fovea);
     if (tec_compare(&fovea, &fovea_again, TEC_ZNCC) < LEAST_TEXTURE)
         return "no texture";
     tec_overlap_load(&self->overlap, &saccade->before[1], &saccade->after[0]);
-    if (match->count > 1 + MOST_RIVALS || tec_overlap_is_striped(&self->overlap))
+    if (tec_overlap_is_striped(&self->overlap))
         return "ambiguous";
-    if (is_on_border(self, match) || !tec_overlap_agrees(&self->overlap, match->offset, agreement))
+    const double agreement = tec_overlap_agreement(&self->overlap, match->offset);
+    if (agreement < least_agreement || is_on_border(self, match))
         return "no match";
     erase_around(self, match, self->fovea.width / 2);
-    if (tec_overlap_agrees(&self->overlap, best_match(self).offset, agreement))
+    if (tec_overlap_agreement(&self->overlap, best_match(self).offset) > agreement - LEAST_LEAD)
         return "ambiguous";
     return match->offset.x == 0 && match->offset.y == 0 ? "no movement" : NULL;
 }
@@ -81,7 +83,9 @@ tec_status tec_matcher_find(tec_matcher *matcher, tec_correlator *correlator, co
         return err->status;
     *match = best_match(matcher);
     match->count = count_matches(matcher, match, settings);
-    if (settings->verify > 0)
+    if (settings->verify > 0) {
         match->doubt = find_doubt(matcher, saccade, match, settings->verify);
+        match->count = fmin(match->count, VERIFIED_COUNT);
+    }
     return TEC_OK;
 }

@@ -50,8 +50,10 @@ void tec_motor_map_fit_slope(tec_motor_map *map, tec_point offset, tec_pose move
     map->y_move = mix(kept, map->y_move, weight * offset.y, move);
     const double xx = map->xx + ridge * ridge, yy = map->yy + ridge * ridge;
     const double determinant = xx * yy - map->xy * map->xy;
-    map->per_x = mix(yy / determinant, map->x_move, -map->xy / determinant, map->y_move);
-    map->per_y = mix(xx / determinant, map->y_move, -map->xy / determinant, map->x_move);
+    const tec_pose x_move = mix(1, map->x_move, ridge * ridge, map->per_x);
+    const tec_pose y_move = mix(1, map->y_move, ridge * ridge, map->per_y);
+    map->per_x = mix(yy / determinant, x_move, -map->xy / determinant, y_move);
+    map->per_y = mix(xx / determinant, y_move, -map->xy / determinant, x_move);
 }
 
 static double gaussian(double distance, double sigma) {

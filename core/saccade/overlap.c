@@ -91,15 +91,15 @@ static double agreement(const tec_overlap *self, const homography *back) {
     return products > 0 ? products / sqrt(before_squares * after_squares) : 0;
 }
 
-bool tec_overlap_agrees(const tec_overlap *overlap, tec_point offset, double threshold) {
+double tec_overlap_agreement(const tec_overlap *overlap, tec_point offset) {
     const tec_point cells = {offset.x / overlap->cell, offset.y / overlap->cell};
+    double best = 0;
     for (int lens = 0; lens < TEC_COUNT(LENSES); lens++)
         for (int roll = -ROLL_STEPS; roll <= ROLL_STEPS; roll++) {
             const homography back = turn_toward(cells, LENSES[lens] * CELLS_ON_DIAGONAL, roll * ROLL_STEP);
-            if (agreement(overlap, &back) > threshold)
-                return true;
+            best = fmax(best, agreement(overlap, &back));
         }
-    return false;
+    return best;
 }
 
 /* By the smaller eigenvalue of the structure tensor. */

@@ -16,10 +16,9 @@ typedef struct {
 tec_overlap tec_overlap_new(tec_arena *arena, int width, int height);
 void tec_overlap_load(tec_overlap *overlap, const tec_image *before, const tec_image *after);
 
-/** Whether the views correlate by more than `threshold`, if the camera turned to center what lay `offset` px
- *  from the middle of the earlier one. The lens and the roll that came with the turn are unknown, so a few
- *  of each are tried. */
-bool tec_overlap_agrees(const tec_overlap *overlap, tec_point offset, double threshold);
+/** How well the views correlate, 0..1, if the camera turned to center what lay `offset` px from the middle of
+ *  the earlier one. The lens and the roll that came with the turn are unknown, so a few of each are tried. */
+double tec_overlap_agreement(const tec_overlap *overlap, tec_point offset);
 
 /** Whether nearly all outlines of the later view run one way, so that a shift along them cannot be seen. */
 bool tec_overlap_is_striped(const tec_overlap *overlap);

@@ -56,7 +56,7 @@ rodemann.fields = {
     default = true,
     help = "D2: pull the neighborhood toward a fitted plane, not toward one move.",
   },
-  sigma_min = optional(30, 432, "D3: narrowest neighborhood that learns, px."),
+  sigma_min = optional(60, 432, "D3: narrowest neighborhood that learns, px."),
   verify = optional(0.7, 1, "D4: how well the two whole views must correlate under a match before it is trusted."),
 }
 
