@@ -98,4 +98,107 @@ enum { TEC_MAX_SIGMA = 1000 };
  *  sigma is in 0..TEC_MAX_SIGMA. The two must not overlap. */
 tec_status tec_map_blur(tec_map *out, const tec_map *in, double sigma, tec_error *err);
 
+/* ---- Stereo and flow ---- */
+
+enum { TEC_MAX_DISPARITY = 1024 };
+
+/** For a rectified pair, how far left each pixel of the left image lies in the right one, from 0 to `max` px;
+ *  -1 where unknown. TEC_EINVAL unless all sizes match. */
+tec_status tec_stereo_disparity(tec_map *out, const tec_image *left, const tec_image *right, int max,
+                                tec_error *err);
+
+/** How far each pixel of the first image has moved in the second, in px. TEC_EINVAL unless all sizes match.
+ */
+tec_status tec_optical_flow(tec_map *u, tec_map *v, const tec_image *first, const tec_image *second,
+                            tec_error *err);
+
+/* ---- Saliency (Ude, Moren and Cheng 2007, section 2.1) ----
+ *
+ * Images are brought to a working size. Saliency comes in cells of 16 working px, from 0 to 1. It is never
+ * rescaled, so its height says whether anything stands out. */
+
+typedef enum {
+    TEC_INTENSITY,
+    TEC_COLOR,
+    TEC_ORIENTATION,
+    TEC_MOTION,
+    TEC_DISPARITY,
+    TEC_CHANNELS
+} tec_channel;
+
+/** Itti, Koch and Niebur 1998 differs in its surrounds, in not telling bright from dark, and in having one
+ *  Gabor scale per level. */
+typedef enum { TEC_MODEL_UDE, TEC_MODEL_ITTI } tec_model;
+
+/** How a map with many peaks is played down: by the sum of their squares, or by Itti's mean. */
+typedef enum { TEC_NORMALIZE_PEAKS, TEC_NORMALIZE_ITTI } tec_normalization;
+
+typedef struct {
+    tec_model model;
+    tec_normalization normalization;
+    bool channels[TEC_CHANNELS];
+    bool native;          /**< Work at the image's size, to the nearest 8 px, instead of at about 320x240. */
+    double max_disparity; /**< As a share of the width, up to 0.5. */
+} tec_saliency_settings;
+
+typedef struct tec_saliency tec_saliency;
+
+tec_status tec_saliency_new(tec_saliency **saliency, int width, int height,
+                            const tec_saliency_settings *settings, tec_error *err);
+void tec_saliency_free(tec_saliency *saliency);
+
+/** Takes the next frame; `right` may be NULL. Eq. 2 uses the weights of the channels present, scaled to sum
+ *  to 1. Allocates nothing. TEC_EINVAL if an image has another size or a weight is negative. */
+tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, const tec_image *right,
+                               const double weights[TEC_CHANNELS], tec_error *err);
+
+/** Drops the previous frame, so that a jump of the view is not taken for motion. */
+void tec_saliency_forget(tec_saliency *saliency);
+
+/** The latest frame's cells, borrowed. A channel's conspicuity is NULL if the channel was not present. */
+const tec_map *tec_saliency_cells(const tec_saliency *saliency);
+const tec_map *tec_saliency_conspicuity(const tec_saliency *saliency, tec_channel channel);
+
+typedef struct {
+    tec_point point;     /**< In px of the image. */
+    tec_channel channel; /**< The one that adds most there. */
+} tec_focus;
+
+/** The center of what is salient near `cell` in the latest frame. */
+tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell);
+
+/* ---- Winner-take-all (Ude, Moren and Cheng 2007, Eq. 3-6). Positions are in cells. ---- */
+
+typedef struct {
+    double gamma;        /**< The share of integrated saliency that outlasts 1/30 s, in [0, 1). */
+    double hold_s;       /**< The rest after a firing. */
+    double inhibition_s; /**< The time constant of inhibition of return; 0 for none. */
+} tec_network_settings;
+
+typedef struct {
+    bool fired;
+    tec_point cell;
+    double value; /**< The integrated saliency there. */
+} tec_firing;
+
+typedef struct tec_network tec_network;
+
+tec_status tec_network_new(tec_network **network, int columns, int rows, tec_error *err);
+void tec_network_free(tec_network *network);
+
+/** Integrates a saliency map that has held for `elapsed_s`, and runs the network for that long, or to its
+ *  first firing, or for at most a second. The winner is then inhibited. Allocates nothing. */
+tec_status tec_network_step(tec_network *network, tec_firing *firing, const tec_map *saliency,
+                            double elapsed_s, const tec_network_settings *settings, tec_error *err);
+
+/** After a saccade: forgets all activity. */
+void tec_network_reset(tec_network *network);
+/** During a slow turn: moves the activity with the scene. */
+void tec_network_shift(tec_network *network, tec_point offset);
+
+/** Inhibition of return, from 0 to 1, borrowed. When the view turns, clear it and draw each place anew. */
+const tec_map *tec_network_inhibition(const tec_network *network);
+void tec_network_clear_inhibition(tec_network *network);
+void tec_network_inhibit(tec_network *network, tec_point cell, double strength);
+
 #endif

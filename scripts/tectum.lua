@@ -9,12 +9,14 @@ local PARTS = {
   attention = { "tectum.attention", "new" },
   camera = { "tectum.camera", "new" },
   correlate = { "tectum.correlate", "correlate" },
+  disparity = { "tectum.matching", "disparity" },
+  flow = { "tectum.matching", "flow" },
   gaze = { "tectum.gaze", "new" },
   head = { "tectum.head", "new" },
   image = { "tectum.image", "new" },
   learner = { "tectum.learner", "new" },
   map = { "tectum.map", "new" },
-  saliency = { "tectum.attention", "saliency" },
+  saliency = { "tectum.saliency", "of_picture" },
   sync = { "tectum.sync", "new" },
 }
 

@@ -136,13 +136,13 @@ static void load_band(const tec_resampler *resampler, const tec_map *in, int top
     TEC_KERNELS(tec_filter_kernels)->stack_rows(resampler->stacks[0], rows, length);
 }
 
-static void store_band(const tec_resampler *resampler, tec_map *out, int top, int count, int length) {
+static void store_band(const tec_resampler *resampler, const tec_map *out, int top, int count, int length) {
     float *rows[TEC_MAX_LANES];
     list_rows(rows, out, top, count);
     TEC_KERNELS(tec_filter_kernels)->unstack_rows(rows, resampler->stacks[1], length);
 }
 
-static void filter_band(const tec_resampler *resampler, tec_map *out, int out_top, const tec_map *in,
+static void filter_band(const tec_resampler *resampler, const tec_map *out, int out_top, const tec_map *in,
                         int in_top, int count) {
     load_band(resampler, in, in_top, count, in->width);
     TEC_KERNELS(tec_filter_kernels)
@@ -150,7 +150,7 @@ static void filter_band(const tec_resampler *resampler, tec_map *out, int out_to
     store_band(resampler, out, out_top, count, out->width);
 }
 
-void tec_resample(const tec_resampler *resampler, tec_map *out, const tec_map *in) {
+void tec_resample(const tec_resampler *resampler, const tec_map *out, const tec_map *in) {
     const int lanes = tec_isa_lanes();
     tec_map between = resampler->between;
     if (rows_first(resampler)) {

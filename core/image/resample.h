@@ -41,7 +41,7 @@ typedef struct {
 tec_resampler tec_resampler_new(tec_arena *arena, int in_width, int in_height, int out_width, int out_height,
                                 tec_filter filter);
 /** The maps have the resampler's sizes, and must not overlap. */
-void tec_resample(const tec_resampler *resampler, tec_map *out, const tec_map *in);
+void tec_resample(const tec_resampler *resampler, const tec_map *out, const tec_map *in);
 
 /** A triangle filter for 8-bit images of up to three channels. */
 tec_resampler tec_image_resampler_new(tec_arena *arena, int in_width, int in_height, int out_width,

@@ -31,6 +31,12 @@ function settings.declare(name, fields)
   return setmetatable({ name = name, fields = fields }, Schema)
 end
 
+---@param value any
+---@return boolean
+function settings.is_finite(value)
+  return type(value) == "number" and math.abs(value) < math.huge
+end
+
 --- What a setting accepts, in words.
 ---@param setting tectum.Setting
 ---@return string
@@ -52,8 +58,7 @@ end
 ---@return boolean
 local function fits(setting, value)
   if setting.type == "number" or setting.type == "integer" then
-    return type(value) == "number"
-      and math.abs(value) < math.huge
+    return settings.is_finite(value)
       and value >= (setting.min or value)
       and value <= (setting.max or value)
       and (setting.type == "number" or value == math.floor(value))

@@ -1,0 +1,81 @@
+/* tectum.core.network: the winner-take-all. Positions are in cells. */
+#include "binding.h"
+#include "image/pictures.h"
+
+static const handle_type NETWORK;
+
+static int network_new(lua_State *L) {
+    const int columns = (int)check_integer(L, 1, "columns", 1, TEC_MAX_SIDE);
+    const int rows = (int)check_integer(L, 2, "rows", 1, TEC_MAX_SIDE);
+    tec_error err;
+    check_status(L, tec_network_new((tec_network **)push_handle(L, &NETWORK), columns, rows, &err), &err);
+    return 1;
+}
+
+/* step(cells, elapsed_s, { gamma, hold, inhibition }) -> { x, y, value } or nothing */
+static int network_step(lua_State *L) {
+    tec_network *network = check_handle(L, 1, &NETWORK);
+    const tec_map *cells = check_map(L, 2, "the saliency");
+    const double elapsed_s = check_number(L, 3, "the time elapsed");
+    const tec_network_settings settings = {
+        .gamma = number_field(L, 4, "gamma"),
+        .hold_s = number_field(L, 4, "hold"),
+        .inhibition_s = boolean_field(L, 4, "inhibition") ? number_field(L, 4, "inhibition") : 0};
+    tec_firing firing;
+    tec_error err;
+    check_status(L, tec_network_step(network, &firing, cells, elapsed_s, &settings, &err), &err);
+    if (!firing.fired)
+        return 0;
+    push_point(L, firing.cell);
+    set_number(L, "value", firing.value);
+    return 1;
+}
+
+static int network_reset(lua_State *L) {
+    tec_network_reset(check_handle(L, 1, &NETWORK));
+    return 0;
+}
+
+static int network_shift(lua_State *L) {
+    tec_network *network = check_handle(L, 1, &NETWORK);
+    tec_network_shift(network, check_point(L, 2, "the offset"));
+    return 0;
+}
+
+static int network_inhibition(lua_State *L) {
+    const tec_map *inhibition = tec_network_inhibition(check_handle(L, 1, &NETWORK));
+    tec_error err;
+    check_status(L, tec_map_copy(push_map(L, inhibition->width, inhibition->height), inhibition, &err), &err);
+    return 1;
+}
+
+static int network_clear_inhibition(lua_State *L) {
+    tec_network_clear_inhibition(check_handle(L, 1, &NETWORK));
+    return 0;
+}
+
+static int network_inhibit(lua_State *L) {
+    tec_network *network = check_handle(L, 1, &NETWORK);
+    const tec_point cell = check_point(L, 2, "the cell");
+    tec_network_inhibit(network, cell, check_number(L, 3, "the strength"));
+    return 0;
+}
+
+static void destroy(void *network) {
+    tec_network_free(network);
+}
+
+static const luaL_Reg METHODS[] = {{"step", network_step},
+                                   {"reset", network_reset},
+                                   {"shift", network_shift},
+                                   {"inhibition", network_inhibition},
+                                   {"clear_inhibition", network_clear_inhibition},
+                                   {"inhibit", network_inhibit},
+                                   {NULL, NULL}};
+static const handle_type NETWORK = {"tectum.Network", METHODS, destroy};
+
+int open_network(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"new", network_new}, {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

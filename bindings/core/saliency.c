@@ -1,0 +1,101 @@
+/* tectum.core.saliency: frames in, cells out. */
+#include "binding.h"
+#include "image/pictures.h"
+
+static const char *const CHANNELS[] = {"intensity", "color", "orientation", "motion", "disparity", NULL};
+static const handle_type SALIENCY;
+
+/* new(width, height, { model, normalization, resolution, max_disparity }, { [channel] = true }) */
+static int saliency_new(lua_State *L) {
+    static const char *const MODELS[] = {"ude", "itti", NULL};
+    static const char *const NORMALIZATIONS[] = {"peaks", "itti", NULL};
+    static const char *const RESOLUTIONS[] = {"auto", "native", NULL};
+    const int width = (int)check_integer(L, 1, "width", 1, TEC_MAX_SIDE);
+    const int height = (int)check_integer(L, 2, "height", 1, TEC_MAX_SIDE);
+    tec_saliency_settings settings = {.model = choice_field(L, 3, "model", MODELS),
+                                      .normalization = choice_field(L, 3, "normalization", NORMALIZATIONS),
+                                      .native = choice_field(L, 3, "resolution", RESOLUTIONS),
+                                      .max_disparity = number_field(L, 3, "max_disparity")};
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        settings.channels[channel] = boolean_field(L, 4, CHANNELS[channel]);
+    enum { BYTES_PER_PIXEL = 64 };
+    account_memory(L, BYTES_PER_PIXEL * (settings.native ? (size_t)width * height : (size_t)320 * 240));
+    tec_error err;
+    check_status(L,
+                 tec_saliency_new((tec_saliency **)push_handle(L, &SALIENCY), width, height, &settings, &err),
+                 &err);
+    return 1;
+}
+
+/* Fills the map at `index` if one is there, else pushes a new one. */
+static int return_copy(lua_State *L, const tec_map *cells, int index) {
+    if (!cells)
+        return 0;
+    tec_map *out = lua_isnoneornil(L, index) ? NULL : check_map(L, index, "the destination");
+    if (out && out->width == cells->width && out->height == cells->height)
+        lua_pushvalue(L, index);
+    else
+        out = push_map(L, cells->width, cells->height);
+    tec_error err;
+    check_status(L, tec_map_copy(out, cells, &err), &err);
+    return 1;
+}
+
+/* update(image, right?, weights, cells?) -> cells */
+static int saliency_update(lua_State *L) {
+    tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    const tec_image *image = check_image(L, 2, "attention: image");
+    const tec_image *right = lua_isnil(L, 3) ? NULL : check_image(L, 3, "attention: right");
+    double weights[TEC_CHANNELS];
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        weights[channel] = number_field(L, 4, CHANNELS[channel]);
+    tec_error err;
+    check_status(L, tec_saliency_update(saliency, image, right, weights, &err), &err);
+    return return_copy(L, tec_saliency_cells(saliency), 5);
+}
+
+static int saliency_conspicuity(lua_State *L) {
+    const tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    return return_copy(L, tec_saliency_conspicuity(saliency, check_choice(L, 2, "the channel", CHANNELS)), 3);
+}
+
+static int saliency_forget(lua_State *L) {
+    tec_saliency_forget(check_handle(L, 1, &SALIENCY));
+    return 0;
+}
+
+/* focus(cell) -> { x, y, channel } */
+static int saliency_focus(lua_State *L) {
+    tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    const tec_focus focus = tec_saliency_focus(saliency, check_point(L, 2, "the cell"));
+    push_point(L, focus.point);
+    set_text(L, "channel", CHANNELS[focus.channel]);
+    return 1;
+}
+
+/* show(cells, width, height) -> a smooth map of that size */
+static int show(lua_State *L) {
+    const tec_map *cells = check_map(L, 1, "the cells");
+    const int64_t width = check_integer(L, 2, "width", 1, TEC_MAX_SIDE);
+    tec_map *out = push_map(L, width, check_integer(L, 3, "height", 1, TEC_MAX_SIDE));
+    tec_error err;
+    check_status(L, tec_map_smooth_resize(out, cells, &err), &err);
+    return 1;
+}
+
+static void destroy(void *saliency) {
+    tec_saliency_free(saliency);
+}
+
+static const luaL_Reg METHODS[] = {{"update", saliency_update},
+                                   {"conspicuity", saliency_conspicuity},
+                                   {"forget", saliency_forget},
+                                   {"focus", saliency_focus},
+                                   {NULL, NULL}};
+static const handle_type SALIENCY = {"tectum.Saliency", METHODS, destroy};
+
+int open_saliency(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"new", saliency_new}, {"show", show}, {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,50 @@
+/* Center-surround: six differences per feature, between centers c = 2, 3, 4 and surrounds c + gap and
+ * c + gap + 1. Each is rectified, tapered toward the border, normalized, and reduced to the cell level.
+ *
+ * The features go through together, one in each lane of a vector. Pyramid steps and the search for local
+ * maxima then need no shuffles, and even a 3x2 level fills its vectors. */
+#ifndef TEC_CONTRAST_H
+#define TEC_CONTRAST_H
+
+#include "attention/normalize.h"
+#include "features/feature.h"
+#include "image/resample.h"
+
+typedef enum { TEC_ON = 1, TEC_OFF = 2, TEC_ON_OFF = TEC_ON | TEC_OFF } tec_polarity;
+
+/** A feature, and how to read its differences. */
+typedef struct {
+    const tec_feature *feature;
+    tec_polarity polarity;
+    float dead_zone; /* Differences up to this are noise. */
+    float floor;     /* Differences up to this are faint: see normalize.h. */
+} tec_cue;
+
+typedef struct {
+    int width, height;
+    tec_map stack;
+    tec_taps halve_x, halve_y;           /* From the level before. */
+    tec_taps enlarge_x[2], enlarge_y[2]; /* In a center: from each of its surrounds. */
+    float *taper_x, *taper_y;
+} tec_contrast_level;
+
+typedef struct {
+    int gap, last;
+    tec_contrast_level levels[TEC_LEVELS];
+    tec_map surrounds[2]; /* Of the center at hand: as wide as it, but not yet as high. */
+    float *scratch[2];
+    tec_normalizer normalizer;
+} tec_contrast;
+
+/** The size is that of level 0. */
+void tec_contrast_init(tec_contrast *contrast, tec_arena *arena, int width, int height, int gap,
+                       tec_normalization normalization);
+
+/** Writes the sum of each cue's six maps to its map in `sums`, at the cell level. */
+void tec_contrast_sums(const tec_contrast *contrast, const tec_map sums[], const tec_cue cues[], int count);
+
+/** Adds the weighted sum of all cues' two maps at the finest center. */
+void tec_contrast_detail(const tec_contrast *contrast, const tec_map *detail, const tec_cue cues[],
+                         const float weights[], int count);
+
+#endif

@@ -1,0 +1,34 @@
+/* N(): promotes a map with one strong peak over a map with many. With M its maximum and p its 3x3 local
+ * maxima divided by M, a map X >= 0 becomes
+ *
+ *     TEC_NORMALIZE_PEAKS   X / max(M, floor) / sum(p^2)
+ *     TEC_NORMALIZE_ITTI    X / max(M, floor) * (1 - mean of the other p >= 0.1)^2
+ *
+ * The floor keeps a faint map faint. Under Itti's form, two equal objects cancel. */
+#ifndef TEC_NORMALIZE_H
+#define TEC_NORMALIZE_H
+
+#include "kernels/contrast.h"
+
+typedef struct {
+    tec_normalization kind;
+    tec_map rows; /* A ring of three stacked rows, and one of zeros. */
+} tec_normalizer;
+
+/** Writes row y of the stacked maps. It may write on to the next whole number of vectors. */
+typedef void tec_stack_source(const void *context, float *out, int y);
+
+tec_normalizer tec_normalizer_new(tec_arena *arena, tec_normalization kind, int widest);
+
+/** The factor by which N() multiplies each of the stacked maps. */
+tec_lanes tec_normalizer_gains(const tec_normalizer *normalizer, tec_stack_source *source,
+                               const void *context, int width, int height, const tec_lanes *floors);
+
+/** The same for `count` plain maps of one size. */
+void tec_normalizer_map_gains(const tec_normalizer *normalizer, float gains[], const tec_map maps[],
+                              int count, float floor);
+
+/** Row y of up to a vector's worth of maps, as a stack. Spare lanes repeat the last map. */
+void tec_stack_maps(float *out, const tec_map *const maps[], int count, int y);
+
+#endif

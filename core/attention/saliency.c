@@ -1,0 +1,274 @@
+/* From features to saliency. Cues are summed in groups, and each group is normalized. A channel is one group,
+ * except orientation: it has a group for each angle, whose mean is normalized once more. */
+#include "attention/contrast.h"
+#include "attention/peak.h"
+#include "features/channels.h"
+#include "kernels/filter.h"
+
+#include <math.h>
+
+enum { MAX_CUES = 32, MAX_GROUPS = TEC_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
+static const float GROUP_FLOOR = 0.25F;
+
+/* In the features' own units: intensity and color from 0 to 1, motion in px per frame, disparity in px. */
+static const struct {
+    float dead_zone, floor;
+    bool has_sign; /* Bright on dark and dark on bright compete apart. */
+} CHANNELS[TEC_CHANNELS] = {
+    [TEC_INTENSITY] = {0.01F, 0.05F, true},      [TEC_COLOR] = {0.02F, 0.1F, true},
+    [TEC_ORIENTATION] = {0.005F, 0.025F, false}, [TEC_MOTION] = {0.1F, 0.5F, false},
+    [TEC_DISPARITY] = {0.25F, 1, true},
+};
+
+typedef struct {
+    int first, count;
+} range;
+
+struct tec_saliency {
+    tec_arena arena;
+    tec_size size;
+    tec_channels channels;
+    tec_contrast contrast;
+    tec_resampler enlarge; /* From the cells to the detail. */
+
+    /* Disparity comes last in each list, so a frame without a right image just takes a shorter one. */
+    tec_cue cues[MAX_CUES];
+    range cues_of_group[MAX_GROUPS], groups_of_channel[TEC_CHANNELS];
+    int cue_count, group_count;
+
+    /* The latest frame. The maps of each list lie evenly spaced in memory. */
+    int cues_present;
+    bool present[TEC_CHANNELS];
+    tec_map cue_sums[MAX_CUES], group_sums[MAX_GROUPS], conspicuity[TEC_CHANNELS], cells, detail;
+    float channel_weights[TEC_CHANNELS];
+    float cue_weights[MAX_CUES]; /* What each cue's sum ends up multiplied by. */
+};
+
+/* ---- Setting up ---- */
+
+static void add_group(tec_saliency *saliency, tec_channel channel, const tec_feature features[], int count,
+                      bool keeps_signs) {
+    const int first = saliency->cue_count;
+    const bool split = keeps_signs && CHANNELS[channel].has_sign;
+    for (int i = 0; i < count; i++) {
+        tec_cue cue = {&features[i], split ? TEC_ON : TEC_ON_OFF, CHANNELS[channel].dead_zone,
+                       CHANNELS[channel].floor};
+        saliency->cues[saliency->cue_count++] = cue;
+        cue.polarity = TEC_OFF;
+        if (split)
+            saliency->cues[saliency->cue_count++] = cue;
+    }
+    range *groups = &saliency->groups_of_channel[channel];
+    if (groups->count++ == 0)
+        groups->first = saliency->group_count;
+    saliency->cues_of_group[saliency->group_count++] = (range){first, saliency->cue_count - first};
+}
+
+static void add_groups(tec_saliency *saliency, bool keeps_signs) {
+    const tec_channels *channels = &saliency->channels;
+    const int scales = channels->orientation.feature_count / TEC_ANGLES;
+    for (int a = 0; a < TEC_ANGLES && channels->wanted[TEC_ORIENTATION]; a++)
+        add_group(saliency, TEC_ORIENTATION, &channels->orientation.features[a * scales], scales,
+                  keeps_signs);
+    if (channels->wanted[TEC_INTENSITY])
+        add_group(saliency, TEC_INTENSITY, &channels->intensity, 1, keeps_signs);
+    if (channels->wanted[TEC_COLOR])
+        add_group(saliency, TEC_COLOR, channels->opponents, 2, keeps_signs);
+    if (channels->wanted[TEC_MOTION])
+        add_group(saliency, TEC_MOTION, &channels->motion.feature, 1, keeps_signs);
+    if (channels->wanted[TEC_DISPARITY])
+        add_group(saliency, TEC_DISPARITY, &channels->depth.feature, 1, keeps_signs);
+}
+
+static void cell_maps_new(tec_arena *arena, tec_map maps[], int count, tec_size working) {
+    const int rows = tec_level_size(working.height, TEC_CELL_LEVEL);
+    const tec_map all = tec_arena_map(arena, tec_level_size(working.width, TEC_CELL_LEVEL), rows * count);
+    for (int i = 0; i < count && all.data; i++)
+        maps[i] = (tec_map){tec_map_row(&all, i * rows), all.width, rows, all.stride};
+}
+
+static void init(tec_saliency *saliency, const tec_saliency_settings *settings) {
+    tec_arena *arena = &saliency->arena;
+    const tec_size working = tec_working_size(saliency->size, settings->native);
+    const bool ude = settings->model == TEC_MODEL_UDE;
+    tec_contrast_init(&saliency->contrast, arena, working.width, working.height, ude ? 2 : 3,
+                      settings->normalization);
+    tec_channels_init(&saliency->channels, arena, saliency->size, settings, saliency->contrast.last);
+    add_groups(saliency, ude);
+    cell_maps_new(arena, saliency->cue_sums, saliency->cue_count, working);
+    cell_maps_new(arena, saliency->group_sums, saliency->group_count, working);
+    cell_maps_new(arena, saliency->conspicuity, TEC_CHANNELS, working);
+    cell_maps_new(arena, &saliency->cells, 1, working);
+    saliency->detail = tec_arena_map(arena, tec_level_size(working.width, TEC_FINE_LEVEL),
+                                     tec_level_size(working.height, TEC_FINE_LEVEL));
+    if (!arena->failed)
+        saliency->enlarge =
+            tec_resampler_new(arena, saliency->cells.width, saliency->cells.height, saliency->detail.width,
+                              saliency->detail.height, (tec_filter){.shape = TEC_SPLINE});
+}
+
+tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec_saliency_settings *settings,
+                            tec_error *err) {
+    if (tec_check_size(width, height, err) != TEC_OK)
+        return err->status;
+    if (!(settings->max_disparity >= 0 && settings->max_disparity <= 0.5))
+        return tec_fail(err, TEC_EINVAL, "saliency: max_disparity must be from 0 to 0.5 of the width, not %g",
+                        settings->max_disparity);
+    tec_arena arena = {0};
+    tec_saliency *saliency = tec_arena_alloc(&arena, 1, sizeof *saliency);
+    if (saliency) {
+        saliency->arena = arena;
+        saliency->size = (tec_size){width, height};
+        init(saliency, settings);
+        arena = saliency->arena;
+    }
+    const tec_status status = tec_arena_status(&arena, "saliency at this resolution", err);
+    if (status == TEC_OK)
+        *out = saliency;
+    else
+        tec_arena_free(arena);
+    return status;
+}
+
+void tec_saliency_free(tec_saliency *saliency) {
+    if (saliency)
+        tec_arena_free(saliency->arena);
+}
+
+/* ---- A frame ---- */
+
+static void weighted_sum(const tec_map *out, const tec_map maps[], const float weights[], int count) {
+    const int size = out->stride * out->height;
+    TEC_KERNELS(tec_filter_kernels)->blend_rows(out->data, maps->data, size, weights, count, size);
+}
+
+/* The six maps of a feature are averaged, and so are the scales of an angle. */
+static void sum_group(tec_saliency *saliency, tec_channel channel, int group) {
+    const range cues = saliency->cues_of_group[group];
+    float *weights = &saliency->cue_weights[cues.first];
+    for (int i = 0; i < cues.count; i++)
+        weights[i] = 1.F / (float)(MAPS_PER_CUE * (channel == TEC_ORIENTATION ? cues.count : 1));
+    weighted_sum(&saliency->group_sums[group], &saliency->cue_sums[cues.first], weights, cues.count);
+}
+
+static void sum_channel(tec_saliency *saliency, tec_channel channel, float group_gains[]) {
+    const range groups = saliency->groups_of_channel[channel];
+    const tec_map *conspicuity = &saliency->conspicuity[channel], *sums = &saliency->group_sums[groups.first];
+    float *gains = &group_gains[groups.first];
+    if (groups.count > 1) {
+        float mean_gain;
+        for (int i = 0; i < groups.count; i++)
+            gains[i] /= (float)groups.count;
+        weighted_sum(conspicuity, sums, gains, groups.count);
+        tec_normalizer_map_gains(&saliency->contrast.normalizer, &mean_gain, conspicuity, 1, GROUP_FLOOR);
+        for (int i = 0; i < groups.count; i++)
+            gains[i] *= mean_gain;
+    }
+    weighted_sum(conspicuity, sums, gains, groups.count);
+    for (int i = 0; i < groups.count; i++) {
+        const range cues = saliency->cues_of_group[groups.first + i];
+        for (int cue = cues.first; cue < cues.first + cues.count; cue++)
+            saliency->cue_weights[cue] *= gains[i] * saliency->channel_weights[channel];
+    }
+}
+
+static void combine(tec_saliency *saliency) {
+    float group_gains[MAX_GROUPS];
+    tec_contrast_sums(&saliency->contrast, saliency->cue_sums, saliency->cues, saliency->cues_present);
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        for (int i = 0; i < saliency->groups_of_channel[channel].count; i++)
+            sum_group(saliency, channel, saliency->groups_of_channel[channel].first + i);
+    tec_normalizer_map_gains(&saliency->contrast.normalizer, group_gains, saliency->group_sums,
+                             saliency->group_count, GROUP_FLOOR);
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        if (saliency->present[channel])
+            sum_channel(saliency, channel, group_gains);
+    weighted_sum(&saliency->cells, saliency->conspicuity, saliency->channel_weights, TEC_CHANNELS);
+}
+
+static void choose_channels(tec_saliency *saliency, const double weights[TEC_CHANNELS], bool has_right) {
+    double total = 0;
+    for (int channel = 0; channel < TEC_CHANNELS; channel++) {
+        saliency->present[channel] =
+            saliency->channels.wanted[channel] && (channel != TEC_DISPARITY || has_right);
+        total += saliency->present[channel] ? weights[channel] : 0;
+    }
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        saliency->channel_weights[channel] =
+            saliency->present[channel] && total > 0 ? (float)(weights[channel] / total) : 0;
+    const bool lacks_disparity = saliency->channels.wanted[TEC_DISPARITY] && !has_right;
+    saliency->cues_present =
+        lacks_disparity ? saliency->cues_of_group[saliency->group_count - 1].first : saliency->cue_count;
+}
+
+static tec_status check_frame(const tec_saliency *saliency, const tec_image *image, const char *name,
+                              tec_error *err) {
+    if (image && (image->width != saliency->size.width || image->height != saliency->size.height))
+        return tec_fail(err, TEC_EINVAL,
+                        "attention: the %s is %dx%d but the stream is %dx%d; resize it first", name,
+                        image->width, image->height, saliency->size.width, saliency->size.height);
+    return TEC_OK;
+}
+
+tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, const tec_image *right,
+                               const double weights[TEC_CHANNELS], tec_error *err) {
+    if (check_frame(saliency, image, "image", err) != TEC_OK ||
+        check_frame(saliency, right, "right image", err) != TEC_OK)
+        return err->status;
+    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+        if (!(weights[channel] >= 0 && isfinite(weights[channel])))
+            return tec_fail(err, TEC_EINVAL, "attention: a weight must be at least 0, not %g",
+                            weights[channel]);
+    const unsigned float_mode = tec_flush_denormals();
+    choose_channels(saliency, weights, right != NULL);
+    tec_channels_update(&saliency->channels, image, right);
+    combine(saliency);
+    tec_restore_denormals(float_mode);
+    return TEC_OK;
+}
+
+void tec_saliency_forget(tec_saliency *saliency) {
+    saliency->channels.motion.has_previous = false;
+}
+
+const tec_map *tec_saliency_cells(const tec_saliency *saliency) {
+    return &saliency->cells;
+}
+
+const tec_map *tec_saliency_conspicuity(const tec_saliency *saliency, tec_channel channel) {
+    return saliency->present[channel] ? &saliency->conspicuity[channel] : NULL;
+}
+
+/* ---- A winner ---- */
+
+static tec_point rescale(tec_point point, const tec_map *from, int width, int height) {
+    return (tec_point){(point.x + 0.5) * width / from->width - 0.5,
+                       (point.y + 0.5) * height / from->height - 0.5};
+}
+
+tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
+    enum { MOVES = 3 };
+    const double radius = 20.0 / (1 << TEC_FINE_LEVEL);
+    const tec_map *detail = &saliency->detail;
+    tec_focus focus = {.channel = TEC_INTENSITY};
+    double most = -1;
+    for (int channel = 0; channel < TEC_CHANNELS; channel++) {
+        const double part =
+            saliency->channel_weights[channel] * tec_map_sample(&saliency->conspicuity[channel], cell);
+        if (saliency->present[channel] && part > most) {
+            most = part;
+            focus.channel = channel;
+        }
+    }
+    /* The finest maps place a small thing exactly, but show only the rim of a large one. */
+    tec_resample(&saliency->enlarge, detail, &saliency->cells);
+    tec_contrast_detail(&saliency->contrast, detail, saliency->cues, saliency->cue_weights,
+                        saliency->cues_present);
+    tec_point point = rescale(cell, &saliency->cells, detail->width, detail->height);
+    for (int i = 0; i < MOVES; i++)
+        point = tec_centroid_near(detail, point, radius);
+    point = rescale(point, detail, saliency->size.width, saliency->size.height);
+    focus.point = (tec_point){tec_clamp(point.x, 0, saliency->size.width - 1),
+                              tec_clamp(point.y, 0, saliency->size.height - 1)};
+    return focus;
+}

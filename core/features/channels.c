@@ -1,0 +1,55 @@
+#include "features/channels.h"
+
+#include <math.h>
+#include <string.h>
+
+static int working_side(double side) {
+    return 8 * (int)lround(tec_clamp(side, 16, TEC_MAX_SIDE) / 8);
+}
+
+/* The paper's levels suit its 320x240, so by default every image gets that area and keeps its shape. */
+tec_size tec_working_size(tec_size image, bool native) {
+    const double scale = native ? 1 : sqrt(320.0 * 240 / image.width / image.height);
+    return (tec_size){working_side(scale * image.width), working_side(scale * image.height)};
+}
+
+void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
+                       const tec_saliency_settings *settings, int last_level) {
+    const tec_size size = tec_working_size(image, settings->native);
+    const bool multiscale = settings->model == TEC_MODEL_UDE, *wanted = settings->channels;
+    memcpy(channels->wanted, wanted, sizeof channels->wanted);
+    channels->retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
+    const int first_kept = multiscale && wanted[TEC_ORIENTATION] ? 0 : 1;
+    channels->intensity_pyramid =
+        tec_pyramid_new(arena, size.width, size.height, first_kept, TEC_FINE_LEVEL, TEC_HALVE);
+    for (int i = 0; i < 2 && wanted[TEC_COLOR]; i++)
+        channels->opponent_pyramids[i] =
+            tec_pyramid_new(arena, size.width, size.height, TEC_FINE_LEVEL, TEC_FINE_LEVEL, TEC_HALVE);
+    if (arena->failed)
+        return;
+
+    channels->intensity.levels[TEC_FINE_LEVEL] = &channels->intensity_pyramid[TEC_FINE_LEVEL].map;
+    for (int i = 0; i < 2 && wanted[TEC_COLOR]; i++)
+        channels->opponents[i].levels[TEC_FINE_LEVEL] = &channels->opponent_pyramids[i][TEC_FINE_LEVEL].map;
+    if (wanted[TEC_ORIENTATION])
+        tec_orientation_init(&channels->orientation, arena, channels->intensity_pyramid, multiscale);
+    if (wanted[TEC_MOTION])
+        tec_motion_init(&channels->motion, arena, size.width / 2, size.height / 2);
+    if (wanted[TEC_DISPARITY])
+        tec_depth_init(&channels->depth, arena, size.width, size.height,
+                       fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level);
+}
+
+void tec_channels_update(tec_channels *channels, const tec_image *image, const tec_image *right) {
+    const tec_level *intensity = channels->intensity_pyramid;
+    tec_retina_look(&channels->retina, image, intensity, channels->opponent_pyramids[0],
+                    channels->opponent_pyramids[1]);
+    if (channels->wanted[TEC_ORIENTATION])
+        tec_orientation_update(&channels->orientation);
+    if (channels->wanted[TEC_MOTION])
+        tec_motion_update(&channels->motion, &intensity[1].map);
+    if (channels->wanted[TEC_DISPARITY] && right) {
+        tec_retina_look(&channels->retina, right, channels->depth.right, NULL, NULL);
+        tec_depth_update(&channels->depth, &intensity[1]);
+    }
+}

@@ -1,0 +1,104 @@
+#include "features/orientation.h"
+
+#include <math.h>
+
+/* Each cosine filter has its response to a flat image taken out, in place of Eq. 1's exp(-sigma^2 / 2),
+ * which is exact only for a kernel without end. */
+static tec_gabor_taps gabor_taps(void) {
+    const double axis_k = TEC_PI / 2, diagonal_k = axis_k / sqrt(2), sigma = 2;
+    double envelope[TEC_GABOR_PAIRS], total = 0, axis_mean = 0, diagonal_mean = 0;
+    for (int k = 0; k < TEC_GABOR_PAIRS; k++) {
+        envelope[k] = exp(-(k + 0.5) * (k + 0.5) / (2 * sigma * sigma));
+        total += 2 * envelope[k];
+        axis_mean += 2 * envelope[k] * cos(axis_k * (k + 0.5));
+        diagonal_mean += 2 * envelope[k] * cos(diagonal_k * (k + 0.5));
+    }
+    tec_gabor_taps taps;
+    for (int k = 0; k < TEC_GABOR_PAIRS; k++) {
+        const double weight = envelope[k] / total, offset = k + 0.5;
+        taps.envelope[k] = (float)weight;
+        taps.axis_cos[k] = (float)(weight * (cos(axis_k * offset) - axis_mean / total));
+        taps.axis_sin[k] = (float)(weight * sin(axis_k * offset));
+        taps.diagonal_cos[k] = (float)(weight * cos(diagonal_k * offset));
+        taps.diagonal_sin[k] = (float)(weight * sin(diagonal_k * offset));
+        taps.diagonal_mean[k] = (float)(weight * pow(diagonal_mean / total, 2));
+    }
+    return taps;
+}
+
+static void init_octave(tec_octave *octave, tec_arena *arena, const tec_level *intensity, int v) {
+    const int width = tec_level_size(intensity->map.width, v + 1);
+    const int height = tec_level_size(intensity->map.height, v + 1);
+    if (v <= TEC_FINE_LEVEL) {
+        octave->source = &intensity[v];
+    } else {
+        const tec_map *finer = &octave[-1].source->map;
+        octave->source = tec_pyramid_new(arena, 2 * width, 2 * height, 0, 0, TEC_HALVE);
+        octave->shrink = tec_resampler_new(arena, finer->width, finer->height, 2 * width, 2 * height,
+                                           (tec_filter){.shape = TEC_BINOMIAL});
+    }
+    const int steps = v == 0;
+    for (int a = 0; a < TEC_ANGLES; a++)
+        octave->energy[a] = tec_pyramid_new(arena, width, height, steps, steps, TEC_HALVE);
+}
+
+static const tec_map *energy_at_fine_level(tec_octave *octave, tec_arena *arena, const tec_map *fine, int v,
+                                           int angle) {
+    if (v < TEC_FINE_LEVEL)
+        return &octave->energy[angle][v == 0].map;
+    const tec_map *energy = &octave->energy[angle]->map;
+    if (angle == 0)
+        octave->enlarge = tec_resampler_new(arena, energy->width, energy->height, fine->width, fine->height,
+                                            (tec_filter){.shape = TEC_LINEAR});
+    octave->enlarged[angle] = tec_arena_map(arena, fine->width, fine->height);
+    return &octave->enlarged[angle];
+}
+
+void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const tec_level *intensity,
+                          bool multiscale) {
+    *orientation = (tec_orientation){
+        .taps = gabor_taps(),
+        .scratch =
+            tec_arena_alloc(arena, TEC_GABOR_ROWS, tec_split_row_size(intensity->map.width) * sizeof(float)),
+        .first = multiscale ? 0 : TEC_FINE_LEVEL - 1,
+        .last = multiscale ? TEC_SCALES - 1 : TEC_LEVELS - 2,
+        .feature_count = multiscale ? TEC_ANGLES * TEC_SCALES : TEC_ANGLES,
+    };
+    for (int v = orientation->first; v <= orientation->last; v++) {
+        tec_octave *octave = &orientation->octaves[v];
+        init_octave(octave, arena, intensity, v);
+        if (arena->failed)
+            return;
+        for (int a = 0; a < TEC_ANGLES; a++)
+            if (multiscale)
+                orientation->features[a * TEC_SCALES + v].levels[TEC_FINE_LEVEL] =
+                    energy_at_fine_level(octave, arena, &intensity[TEC_FINE_LEVEL].map, v, a);
+            else
+                orientation->features[a].levels[v + 1] = &octave->energy[a]->map;
+    }
+}
+
+static void filter_octave(const tec_orientation *orientation, const tec_octave *octave) {
+    const tec_level *source = octave->source;
+    for (int y = 0; y < source->map.height / 2; y++) {
+        float *out[TEC_ANGLES];
+        for (int a = 0; a < TEC_ANGLES; a++)
+            out[a] = octave->energy[a]->rows[y];
+        TEC_KERNELS(tec_halving_kernels)
+            ->gabor_row(out, source->rows + 2 * y, source->map.width, &orientation->taps,
+                        orientation->scratch);
+        for (int a = 0; a < TEC_ANGLES; a++)
+            tec_pyramid_push(octave->energy[a], y);
+    }
+}
+
+void tec_orientation_update(tec_orientation *orientation) {
+    for (int v = orientation->first; v <= orientation->last; v++) {
+        tec_octave *octave = &orientation->octaves[v];
+        if (v > TEC_FINE_LEVEL)
+            tec_resample(&octave->shrink, &octave->source->map, &octave[-1].source->map);
+        filter_octave(orientation, octave);
+        for (int a = 0; a < TEC_ANGLES && octave->enlarged[a].data; a++)
+            tec_resample(&octave->enlarge, &octave->enlarged[a], &octave->energy[a]->map);
+    }
+}

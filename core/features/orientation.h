@@ -1,0 +1,37 @@
+/* Gabor energy (Ude et al., Eq. 1) with sigma = pi. Octave v has a wavelength of 4 * 2^v px: it is one
+ * kernel (k = pi/2, an envelope of 2 px) on level v of the intensity, sampled at level v + 1.
+ * Angle a is 45a degrees across the stripes. A grating of amplitude A gives A; a flat image gives 0. */
+#ifndef TEC_ORIENTATION_H
+#define TEC_ORIENTATION_H
+
+#include "features/feature.h"
+#include "image/resample.h"
+#include "kernels/halving.h"
+
+enum { TEC_SCALES = 4 };
+
+typedef struct {
+    const tec_level *source;       /* Of even size, so that the samples lie symmetrically. */
+    tec_resampler shrink;          /* Makes the source from the last octave's, beyond the fine level. */
+    tec_level *energy[TEC_ANGLES]; /* At level v + 1; for v = 0, a pyramid down to the fine level. */
+    tec_resampler enlarge;
+    tec_map enlarged[TEC_ANGLES]; /* A coarser energy at the fine level, if wanted. */
+} tec_octave;
+
+typedef struct {
+    tec_gabor_taps taps;
+    float *scratch;
+    int first, last;
+    tec_octave octaves[TEC_LEVELS];
+    int feature_count;
+    tec_feature features[TEC_ANGLES * TEC_SCALES]; /* Those of one angle stand together. */
+} tec_orientation;
+
+/** `intensity` has levels 0 to TEC_FINE_LEVEL, all of even size.
+ *  With `multiscale` (Ude) there are four octaves at each angle, each a feature with a pyramid of its own.
+ *  Without (Itti), an angle is one feature whose level l is octave l - 1, and level 0 need not be kept. */
+void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const tec_level *intensity,
+                          bool multiscale);
+void tec_orientation_update(tec_orientation *orientation);
+
+#endif

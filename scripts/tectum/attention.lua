@@ -1,0 +1,232 @@
+--- T.attention: saliency, time integration and winner-take-all on a stream of frames.
+local errors = require("tectum.errors")
+local image = require("tectum.image")
+local network = require("tectum.core.network")
+local saliency = require("tectum.saliency")
+local settings = require("tectum.settings")
+local tables = require("tectum.tables")
+local view = require("tectum.view")
+local attention = {}
+
+local FRAME_S = 1 / 30 -- For frames that have no time.
+local MEMORY_SPANS = 4 -- Time constants after which a fixation is forgotten.
+
+---@type table<string, tectum.Setting>
+attention.fields = tables.merge(saliency.fields, {
+  gamma = {
+    type = "number",
+    min = 0,
+    max = 0.999,
+    default = 0.7,
+    live = true,
+    help = "The share of integrated saliency that outlasts 1/30 s (Eq. 3).",
+  },
+  hold = {
+    type = "number",
+    min = 0,
+    max = 3600,
+    default = 0.35,
+    live = true,
+    help = "The rest after a winner, seconds.",
+  },
+  inhibition = {
+    type = "number",
+    min = 0.01,
+    max = 3600,
+    default = 5,
+    off = true,
+    live = true,
+    help = "The time in which inhibition of return fades to 37%, seconds.",
+  },
+})
+attention.schema = settings.declare(
+  "attention",
+  tables.merge(attention.fields, {
+    learner = { type = "table", help = "Relates pixels to poses, so that inhibition stays put when the head turns." },
+  })
+)
+
+local FRAME_KEYS = { image = true, right = true, time = true, pose = true, index = true }
+
+---@class tectum.Winner: tectum.Point
+---@field value number The integrated saliency there.
+---@field channel string The channel that adds most there.
+
+---@class tectum.Attention
+---@field settings table
+---@field private size tectum.Size
+---@field private stage any
+---@field private network any
+---@field private cells tectum.Map
+---@field private time number?
+---@field private pose tectum.Pose?
+---@field private fixations { point: tectum.Point, pose: tectum.Pose, time: number }[]
+local Attention = {}
+Attention.__index = Attention
+
+---@param point tectum.Point
+---@param from tectum.Size
+---@param to tectum.Size
+---@return tectum.Point
+local function rescale(point, from, to)
+  return { x = (point.x + 0.5) * to.width / from.width - 0.5, y = (point.y + 0.5) * to.height / from.height - 0.5 }
+end
+
+--- Forgets the previous frames, as after a saccade. Inhibition of return stays.
+function Attention:reset()
+  if self.network then
+    self.stage:forget()
+    self.network:reset()
+    self.restarts = true
+  end
+end
+
+--- Draws inhibition of return for a new pose. Each fixation's direction is worked out afresh, so that the
+--- memory improves with the learner.
+---@private
+---@param pose tectum.Pose
+function Attention:redraw_inhibition(pose)
+  self.network:clear_inhibition()
+  for _, fixation in ipairs(self.settings.inhibition and self.fixations or {}) do
+    local point = view.transfer(self.settings.learner, fixation.point, fixation.pose, pose, self.size)
+    if point then
+      local strength = math.exp((fixation.time - self.time) / self.settings.inhibition)
+      self.network:inhibit(rescale(point, self.size, self.cells), strength)
+    end
+  end
+end
+
+--- A turn of up to a cell carries the network's activity along; a larger one is a saccade.
+---@private
+---@param pose tectum.Pose
+function Attention:turn_to(pose)
+  local fovea = view.fovea(self.size)
+  local moved = view.transfer(self.settings.learner, fovea, self.pose, pose, self.size)
+  local from, to = rescale(fovea, self.size, self.cells), moved and rescale(moved, self.size, self.cells)
+  if to and view.distance(from, to) <= 1 and view.turn(self.pose, pose) <= 5 then
+    self.network:shift { x = to.x - from.x, y = to.y - from.y }
+  else
+    self:reset()
+  end
+  self:redraw_inhibition(pose)
+end
+
+---@private
+---@param cell tectum.Point
+function Attention:remember(cell)
+  local fixations = self.fixations
+  fixations[#fixations + 1] = { point = rescale(cell, self.cells, self.size), pose = self.pose, time = self.time }
+  while fixations[1] and self.time - fixations[1].time >= MEMORY_SPANS * (self.settings.inhibition or 0) do
+    table.remove(fixations, 1)
+  end
+end
+
+---@private
+---@param frame any
+function Attention:check_frame(frame)
+  if type(frame) ~= "table" or not image.is_image(frame.image) then
+    local found = errors.describe(type(frame) == "table" and frame.image or frame)
+    errors.usage("attention: step takes { image = an image, time = seconds }; found %s", found)
+  end
+  for key in pairs(frame) do
+    if not FRAME_KEYS[key] then
+      errors.unknown("attention: step", "key", key, tables.keys(FRAME_KEYS))
+    end
+  end
+  local time = frame.time
+  if time ~= nil and not settings.is_finite(time) then
+    errors.usage("attention: time must be a number of seconds, not %s", errors.describe(time))
+  elseif time and self.time and time < self.time then
+    errors.usage("attention: time went back from %s to %s s; start a new stream with T.attention", self.time, time)
+  elseif frame.pose and not self.settings.learner then
+    errors.usage("attention: a frame has a pose, so the settings need a learner that relates poses to pixels")
+  elseif self.only_disparity and not frame.right then
+    errors.usage("attention: the disparity channel needs a right image, and this frame has none")
+  end
+end
+
+--- Takes the next frame. Returns a winner when the network fires, about twice a second.
+---@param frame { image: tectum.Image, right: tectum.Image?, time: number?, pose: tectum.Pose? }
+---@return tectum.Winner?
+function Attention:step(frame)
+  self:check_frame(frame)
+  local pose = frame.pose and view.checked_pose(frame.pose, "attention: pose")
+  if not self.stage then
+    self.size = { width = frame.image.width, height = frame.image.height }
+    self.stage = saliency.new_stage(self.size, self.settings, saliency.selected(self.settings))
+  elseif pose and self.pose and view.turn(pose, self.pose) > 0 then
+    self:turn_to(pose)
+  end
+  self.cells = self.stage:update(frame.image, frame.right or nil, self.settings.weights, self.cells)
+  self.network = self.network or network.new(self.cells.width, self.cells.height)
+
+  local time = frame.time or (self.time and self.time + FRAME_S) or 0
+  local elapsed_s = self.time and time - self.time or FRAME_S
+  self.time, self.pose = time, pose or self.pose
+  if self.restarts and elapsed_s > FRAME_S then -- While the head moved nothing was seen, but inhibition faded.
+    self.network:step(self.cells * 0, elapsed_s - FRAME_S, self.settings)
+    self.network:reset()
+    elapsed_s = FRAME_S
+  end
+  self.restarts = false
+
+  local cell = self.network:step(self.cells, elapsed_s, self.settings)
+  if not cell then
+    return nil
+  elseif self.pose then
+    self:remember(cell)
+  end
+  local winner = self.stage:focus(cell)
+  winner.value = cell.value
+  return winner
+end
+
+local MAP_NAMES = { "saliency", "inhibition", tables.unpack(saliency.channels) }
+
+--- The latest frame's "saliency", "inhibition" or a channel's conspicuity, at the image's size.
+---@param name string?
+---@return tectum.Map
+function Attention:map(name)
+  name = name or "saliency"
+  if not tables.find(MAP_NAMES, name) then
+    errors.unknown("attention", "map", name, MAP_NAMES)
+  elseif not self.network then
+    errors.usage("attention: there is no %s map before the first frame", name)
+  end
+  local cells = name == "saliency" and self.cells
+    or name == "inhibition" and self.network:inhibition()
+    or self.stage:conspicuity(name)
+  if not cells then
+    errors.usage("attention: the %s channel is not in use; check `channels`, and that frames have its input", name)
+  end
+  return saliency.show(cells, self.size)
+end
+
+--- Changes a live setting.
+---@param key string
+---@param value any
+function Attention:set(key, value)
+  self.settings[key] = attention.schema:check_live(key, value)
+end
+
+--- Whether a saliency map that stayed in view would ever make the network fire.
+---@param cells tectum.Map
+---@param values table
+---@return boolean
+function attention.would_fire(cells, values)
+  return network.new(cells.width, cells.height):step(cells, 1, values) ~= nil
+end
+
+---@param options table?
+---@return tectum.Attention
+function attention.new(options)
+  local values = attention.schema:resolve(options)
+  if values.learner and type(values.learner.aim) ~= "function" then
+    errors.usage("attention: the learner needs an aim method; make one with T.learner")
+  end
+  local channels = tables.keys(saliency.selected(values))
+  local only_disparity = #channels == 1 and channels[1] == "disparity"
+  return setmetatable({ settings = values, fixations = {}, only_disparity = only_disparity }, Attention)
+end
+
+return attention
