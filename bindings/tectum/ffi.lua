@@ -26,11 +26,10 @@ local owners = setmetatable({}, { __mode = "k" })
 ---@param picture tectum.Map|tectum.Image
 ---@return any
 function raw.view(picture)
-  local pointer_type = is_map(picture) and MAP or is_image(picture) and IMAGE
-  if not pointer_type then
+  if not (is_map(picture) or is_image(picture)) then
     errors.usage("tectum.ffi: the picture must be a map or an image, not %s", errors.describe(picture))
   end
-  local view = ffi.cast(pointer_type, picture)
+  local view = ffi.cast(is_map(picture) and MAP or IMAGE, picture)
   owners[view] = picture
   return view
 end

@@ -81,7 +81,7 @@ local function view_cursors()
 
   return function(map, is_output)
     local pixels, width = pixels_of(map), map.width
-    local view = (is_output and Output or Input)()
+    local view = (is_output and Output or Input)() ---@type any
     owners[view] = map
     local function enter(y)
       view._pixels, view._width = pixels + y * width, width

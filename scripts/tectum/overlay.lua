@@ -78,7 +78,7 @@ overlay.schema = settings.declare("overlay", {
 })
 
 ---@class tectum.Painter
----@field canvas table
+---@field canvas tectum.Canvas
 ---@field width integer Of the canvas.
 ---@field height integer
 ---@field zoom integer Canvas pixels for each pixel of the frame.
@@ -122,7 +122,7 @@ end
 ---@param color number[]
 ---@param width number In units.
 ---@param alpha number
----@return table[]
+---@return tectum.Pen[]
 function Painter:edged_pens(color, width, alpha)
   return {
     { stroke = faded(INK, 0.45 * alpha), width = (width + 2) * self.unit },
