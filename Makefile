@@ -45,6 +45,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
 
 test-sanitize: export ASAN_RUNTIME = $(shell $(CC) -print-file-name=libasan.so)
 test-sanitize: export ASAN_OPTIONS = detect_leaks=1:allocator_may_return_null=1
+test-sanitize: export LSAN_OPTIONS = print_suppressions=0:suppressions=$(CURDIR)/tools/sanitized/leaks.txt
 test-sanitize: export UBSAN_OPTIONS = print_stacktrace=1
 test-sanitize:
 	@PATH="$(CURDIR)/tools/sanitized:$$PATH" $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' TECTUM_DATA=

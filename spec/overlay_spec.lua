@@ -64,13 +64,18 @@ describe("the overlay", function()
     assert.equal(0, marks({ saliency = T.map(20, 15), scanpath = {}, fovea = false, caption = "" }):sum())
   end)
 
-  it("tints more as saliency rises, but never hides the picture", function()
-    local weak = marks({ saliency = T.map(4, 3) + 0.1 }):mean()
-    assert.is_true(weak > 0.02 and marks({ saliency = T.map(400, 300) + 0.5 }):mean() > 2 * weak)
-    local function green_over(level)
-      return painter:draw({ image = flat(8, 8, level), saliency = T.map(8, 8) + 1 }):plane("g"):mean()
+  it("tints what stands out, hotter as saliency rises, but never hides the picture", function()
+    local function tinted(level, peak, plane)
+      local right_half = pictures.map_of(16, 8, function(x)
+        return x < 8 and 0.05 or peak
+      end)
+      local drawn = painter:draw({ image = flat(16, 8, level), saliency = right_half }):plane(plane)
+      assert.near(level / 255, drawn:get(2, 8), 1e-6)
+      return drawn:get(28, 8)
     end
-    assert.is_true(green_over(255) - green_over(0) > 0.4)
+    assert.is_true(tinted(100, 0.2, "r") > 0.55) -- Red, from 0.39.
+    assert.is_true(tinted(100, 0.7, "g") > tinted(100, 0.2, "g") + 0.2) -- Then yellow.
+    assert.is_true(tinted(255, 1, "g") - tinted(0, 1, "g") > 0.4)
   end)
 
   it("fades the scanpath with age, until it is gone", function()

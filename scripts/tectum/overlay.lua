@@ -14,14 +14,14 @@ local MAX_CAPTION_BYTES = 1000
 local WHITE, INK = { 1, 1, 1 }, { 0.03, 0.04, 0.08 }
 local CYAN, GREEN = { 0.25, 0.92, 1 }, { 0.5, 1, 0.45 }
 
--- Saliency -> tint. Most of the change is below 0.6, where photographs peak.
-local HEAT = {
-  { 0.05, { 0.5, 0.1, 0.7, 0 } },
-  { 0.14, { 0.75, 0.1, 0.6, 0.24 } },
-  { 0.25, { 1, 0.25, 0.2, 0.4 } },
-  { 0.4, { 1, 0.6, 0.05, 0.48 } },
-  { 0.6, { 1, 0.88, 0.15, 0.52 } },
-  { 1, { 1, 1, 0.65, 0.55 } },
+local HOTTEST_RISE = 0.5 -- A peak this far above the map's mean reaches the end of the tints.
+local TINTS = {
+  { 0.04, { 0.45, 0.1, 0.8, 0 } },
+  { 0.2, { 0.75, 0.1, 0.65, 0.24 } },
+  { 0.35, { 1, 0.2, 0.25, 0.42 } },
+  { 0.52, { 1, 0.55, 0.05, 0.5 } },
+  { 0.75, { 1, 0.85, 0.1, 0.54 } },
+  { 1, { 1, 1, 0.55, 0.56 } },
 }
 
 --- A check that a value passes `test`.
@@ -130,6 +130,31 @@ function Painter:edged_pens(color, width, alpha)
   }
 end
 
+--- Stretches an image over the whole canvas.
+---@param image tectum.Image
+---@param palette table?
+function Painter:cover(image, palette)
+  self.canvas:image(image, { x = 0, y = 0, width = self.width, height = self.height }, palette)
+end
+
+--- Tints what is above the mean. A peak gets the tint at sqrt(rise / HOTTEST_RISE), so a weak map
+--- still shows its shape, and a strong one is hotter.
+---@param saliency tectum.Map
+function Painter:draw_saliency(saliency)
+  local mean, _, peak = saliency:mean(), saliency:range()
+  local rise = peak - mean
+  local stands_out = rise > 0 and rise < math.huge -- Not if the map is flat, or not finite.
+  if not stands_out then
+    return
+  end
+  local width, height = self.width / self.zoom, self.height / self.zoom
+  if saliency.width ~= width or saliency.height ~= height then
+    saliency = (saliency.width < width and smooth_resize or saliency.resize)(saliency, width, height)
+  end
+  local hottest = mean + math.max(rise, math.sqrt(rise * HOTTEST_RISE))
+  self:cover(saliency:image(mean, hottest), TINTS)
+end
+
 ---@param points tectum.Point[]
 function Painter:draw_scanpath(points)
   local previous
@@ -229,16 +254,8 @@ function Painter:draw(given)
   local parts = overlay.schema:resolve(given)
   local image = parts.image
   self:fit(image)
-  local whole = { x = 0, y = 0, width = self.width, height = self.height }
-  self.canvas:image(image, whole)
-  if parts.saliency then
-    local heat = parts.saliency
-    if heat.width ~= image.width or heat.height ~= image.height then
-      heat = (heat.width < image.width and smooth_resize or heat.resize)(heat, image.width, image.height)
-    end
-    self.canvas:image(heat:image(0, 1), whole, HEAT)
-  end
-  for _, part in ipairs({ "box", "scanpath", "fovea", "winner", "caption" }) do
+  self:cover(image)
+  for _, part in ipairs({ "saliency", "box", "scanpath", "fovea", "caption", "winner" }) do
     if parts[part] and parts[part] ~= "" then
       self["draw_" .. part](self, parts[part])
     end
