@@ -126,12 +126,12 @@ describe("a map", function()
   it("is collected soon after it is dropped, and its memory comes back as zeros", function()
     collectgarbage()
     local before_kb, most_kb = collectgarbage("count"), 0
-    for _ = 1, 1000 do -- 300 MB in all.
+    for i = 1, 4000 do -- 1200 MB in all. At first, the collector may still keep the pace of a larger heap.
       local fresh = T.map(320, 240)
       assert.equal(0, fresh:get(319, 239))
       fresh:set(319, 239, 1)
-      most_kb = math.max(most_kb, collectgarbage("count"))
+      most_kb = math.max(i > 3000 and most_kb or 0, collectgarbage("count"))
     end
-    assert.is_true(most_kb < 3 * before_kb + 10000)
+    assert.is_true(most_kb < 3 * before_kb + 10000, ("%.0f kB, from %.0f"):format(most_kb, before_kb))
   end)
 end)

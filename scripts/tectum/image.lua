@@ -12,9 +12,7 @@ local image = {}
 ---@field width number
 ---@field height number
 
----@class tectum.Image
----@field width integer
----@field height integer
+---@class tectum.Image: tectum.Size
 ---@field format "rgb"|"gray"
 ---@field bytes fun(self: tectum.Image): string The samples, row after row.
 ---@field crop fun(self: tectum.Image, box: tectum.Box): tectum.Image

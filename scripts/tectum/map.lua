@@ -7,9 +7,7 @@ local map = {}
 ---@class tectum.Peak: tectum.Point
 ---@field value number
 
----@class tectum.Map
----@field width integer
----@field height integer
+---@class tectum.Map: tectum.Size
 ---@field get fun(self: tectum.Map, x: number, y: number): number Linear between pixel centers.
 ---@field set fun(self: tectum.Map, x: integer, y: integer, value: number)
 ---@field abs fun(self: tectum.Map): tectum.Map
