@@ -6,8 +6,7 @@
 enum { EXACT_TERMS = 256 };
 
 TEC_INLINE vf samples_at(const tec_image *image, int x, int y, int channel) {
-    return vload_channel(tec_image_row(image, y) + x * image->channels, image->width - x, image->channels,
-                         channel);
+    return vload_channel(image, x, y, image->channels, channel);
 }
 
 TEC_INLINE double exact_sum(vf v) {

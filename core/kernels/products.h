@@ -55,12 +55,11 @@ enum { STEP = sizeof(vcomplex) / sizeof(vreal) };
 
 /* Fills one part of a strip from (x, y) of the image down, with zeros outside it. */
 static void load_part(vreal *part, int length, const tec_image *image, int channel, int x, int y) {
-    const int columns = image->width - x, channels = image->channels;
-    const int rows = columns > 0 ? tec_min(length, tec_max(0, image->height - y)) : 0;
+    const int rows = x < image->width ? tec_min(length, tec_max(0, image->height - y)) : 0;
     const tec_image source = *image;
     for (int i = 0; i < rows; i++)
-        part[STEP * i] = from_floats(
-            vload_channel(tec_image_row(&source, y + i) + x * channels, columns, channels, channel));
+        part[STEP * i] = from_floats(source.channels == 1 ? vload_channel(&source, x, y + i, 1, 0)
+                                                          : vload_channel(&source, x, y + i, 3, channel));
     for (int i = rows; i < length; i++)
         part[STEP * i] = (vreal){0};
 }

@@ -4,14 +4,22 @@
 
 #include "kernels/vector.h"
 
-/** One channel of the pixels from `pixels` on, of which `count` exist. The other lanes are 0. */
-TEC_INLINE vf vload_channel(const uint8_t *pixels, int count, int channels, int channel) {
+static __attribute__((cold, noinline, unused)) const uint8_t *pad_bytes(uint8_t padded[3 * TEC_LANES],
+                                                                        const uint8_t *bytes, size_t count) {
+    memset(padded, 0, 3 * TEC_LANES);
+    return memcpy(padded, bytes, count);
+}
+
+/** One channel of the pixels from (x, y) on; lanes past the row's end are 0. `channels` is the image's, and
+ *  is passed so that it can be a constant. A load may run into the next row, but never past the last. */
+TEC_INLINE vf vload_channel(const tec_image *image, int x, int y, int channels, int channel) {
+    const uint8_t *pixels = tec_image_row(image, y) + (ptrdiff_t)x * channels;
+    const uint8_t *end = tec_image_row(image, image->height - 1) + (ptrdiff_t)image->width * channels;
     uint8_t padded[3 * TEC_LANES];
-    if (count < TEC_LANES) {
-        memset(padded, 0, sizeof padded);
-        pixels = memcpy(padded, pixels, (size_t)count * channels);
-    }
-    return channels == 1 ? vload_u8(pixels) : vfloat(vload_rgb(pixels) >> 8 * channel & 255);
+    if (end - pixels < (ptrdiff_t)TEC_LANES * channels)
+        pixels = pad_bytes(padded, pixels, end - pixels);
+    const vf samples = channels == 1 ? vload_u8(pixels) : vfloat(vload_rgb(pixels) >> 8 * channel & 255);
+    return vkeep(viota() < (float)(image->width - x), samples);
 }
 
 #endif

@@ -19,8 +19,7 @@ TEC_INLINE void add_row(vi *sums, int count, int sign, const tec_image *image, i
     vf squares = {0};
     TEC_UNROLL
     for (int channel = 0; channel < channels; channel++) {
-        const vf v =
-            vload_channel(tec_image_row(image, y) + x * channels, image->width - x, channels, channel);
+        const vf v = vload_channel(image, x, y, channels, channel);
         squares += v * v;
         if (count > FIRST_CHANNEL)
             sums[FIRST_CHANNEL + channel] += sign * vtruncate(v);

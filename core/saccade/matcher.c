@@ -10,7 +10,8 @@ static const double SCORE_ROUNDING = 1e-6;
 static const double LEAST_TEXTURE =
     0.1; /* ZNCC of the fovea in two frames: the share of it that is not noise. */
 static const double LEAST_LEAD = 0.1; /* In agreement, over the best match elsewhere. */
-static const double VERIFIED_COUNT = 2; /* The most that N can be once the overlap has ruled the rivals out. */
+static const double VERIFIED_COUNT =
+    2; /* The most that N can be once the overlap has ruled the rivals out. */
 
 tec_matcher tec_matcher_new(tec_arena *arena, int width, int height, int patch) {
     const double scale = hypot(width, height) / PAPER_DIAGONAL;

@@ -5,8 +5,8 @@
 
 enum { CELLS_ON_DIAGONAL = 108, SAMPLE_STEP = 2, ROLL_STEPS = 6 };
 
-/* Focal lengths as shares of the diagonal; between them they fit views of 35 to 70 degrees. */
-static const double LENSES[] = {1.05, 0.6};
+/* Focal lengths as shares of the diagonal: wide, ordinary, and so long that a turn is a shift. */
+static const double LENSES[] = {0.6, 1.05, 20};
 static const double ROLL_STEP = 0.04;         /* Radians. A pan rolls the view by about pan sin(tilt). */
 static const float HALF_CONTRAST = 1 / 255.F; /* Squashing at one gray level lets faint walls count too. */
 static const double STRIPED_BELOW = 0.08;     /* Weakest direction's share of the squared gradients. */

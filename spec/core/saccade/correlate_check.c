@@ -79,6 +79,19 @@ CHECK(correlation_stays_accurate_in_faint_regions_beside_strong_edges) {
         }
 }
 
+/* The hardest case for single precision: every window is just strong enough to be left to it. */
+CHECK(correlation_is_accurate_for_dim_noise_beside_white) {
+    for (int level = 4; level <= 32; level += 2) {
+        const tec_image image = random_image(arena, random, 256, 128, 1);
+        for (int i = 0; i < image.width * image.height; i++) {
+            const int noise = image.data[i] % 2 * 2 * level;
+            image.data[i] = i % image.width % 128 < 64 ? noise : 255 - noise;
+        }
+        const tec_image patch = tec_window(&image, (tec_box){44, 9, 40, 40});
+        expect_plain_scores(arena, random, &image, &patch);
+    }
+}
+
 CHECK(correlation_of_a_faint_patch_with_a_strong_image_is_accurate) {
     const tec_image image = random_image(arena, random, 160, 120, 1);
     const tec_image patch = random_image(arena, random, 40, 40, 1);
