@@ -13,9 +13,11 @@ local PARTS = {
   flow = { "tectum.matching", "flow" },
   gaze = { "tectum.gaze", "new" },
   head = { "tectum.head", "new" },
+  help = { "tectum.help", "print" },
   image = { "tectum.image", "new" },
   learner = { "tectum.learner", "new" },
   map = { "tectum.map", "new" },
+  range = { "tectum.tables", "range" },
   saliency = { "tectum.saliency", "of_picture" },
   sync = { "tectum.sync", "new" },
 }

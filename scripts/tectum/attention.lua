@@ -2,6 +2,7 @@
 local errors = require("tectum.errors")
 local image = require("tectum.image")
 local network = require("tectum.core.network")
+local overrides = require("tectum.overrides")
 local saliency = require("tectum.saliency")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
@@ -54,10 +55,13 @@ local FRAME_KEYS = { image = true, right = true, time = true, pose = true, index
 
 ---@class tectum.Attention
 ---@field settings table
+---@field private learner tectum.Learner?
+---@field private only_disparity boolean
+---@field private restarts boolean? No frame has come since a reset.
 ---@field private size tectum.Size
 ---@field private stage any
 ---@field private network any
----@field private cells tectum.Map
+---@field cells tectum.Map The latest saliency, before it is enlarged.
 ---@field private time number?
 ---@field private pose tectum.Pose?
 ---@field private fixations { point: tectum.Point, pose: tectum.Pose, time: number }[]
@@ -88,7 +92,7 @@ end
 function Attention:redraw_inhibition(pose)
   self.network:clear_inhibition()
   for _, fixation in ipairs(self.settings.inhibition and self.fixations or {}) do
-    local point = view.transfer(self.settings.learner, fixation.point, fixation.pose, pose, self.size)
+    local point = view.transfer(self.learner, fixation.point, fixation.pose, pose, self.size)
     if point then
       local strength = math.exp((fixation.time - self.time) / self.settings.inhibition)
       self.network:inhibit(rescale(point, self.size, self.cells), strength)
@@ -101,7 +105,7 @@ end
 ---@param pose tectum.Pose
 function Attention:turn_to(pose)
   local fovea = view.fovea(self.size)
-  local moved = view.transfer(self.settings.learner, fovea, self.pose, pose, self.size)
+  local moved = view.transfer(self.learner, fovea, self.pose, pose, self.size)
   local from, to = rescale(fovea, self.size, self.cells), moved and rescale(moved, self.size, self.cells)
   if to and view.distance(from, to) <= 1 and view.turn(self.pose, pose) <= 5 then
     self.network:shift { x = to.x - from.x, y = to.y - from.y }
@@ -138,7 +142,7 @@ function Attention:check_frame(frame)
     errors.usage("attention: time must be a number of seconds, not %s", errors.describe(time))
   elseif time and self.time and time < self.time then
     errors.usage("attention: time went back from %s to %s s; start a new stream with T.attention", self.time, time)
-  elseif frame.pose and not self.settings.learner then
+  elseif frame.pose and not self.learner then
     errors.usage("attention: a frame has a pose, so the settings need a learner that relates poses to pixels")
   elseif self.only_disparity and not frame.right then
     errors.usage("attention: the disparity channel needs a right image, and this frame has none")
@@ -217,16 +221,29 @@ function attention.would_fire(cells, values)
   return network.new(cells.width, cells.height):step(cells, 1, values) ~= nil
 end
 
----@param options table?
+---@param values table Checked settings. They stay shared, so that a change to them is live.
+---@param learner tectum.Learner?
 ---@return tectum.Attention
-function attention.new(options)
-  local values = attention.schema:resolve(options)
-  if values.learner and type(values.learner.aim) ~= "function" then
+function attention.with_settings(values, learner)
+  if learner and type(learner.aim) ~= "function" then
     errors.usage("attention: the learner needs an aim method; make one with T.learner")
   end
   local channels = tables.keys(saliency.selected(values))
   local only_disparity = #channels == 1 and channels[1] == "disparity"
-  return setmetatable({ settings = values, fixations = {}, only_disparity = only_disparity }, Attention)
+  return setmetatable(
+    { settings = values, learner = learner, fixations = {}, only_disparity = only_disparity },
+    Attention
+  )
+end
+
+--- The settings that `--set` reaches: its `learner` is a name, which only T.gaze can use.
+attention.overridable = settings.declare("attention", attention.fields)
+
+---@param options table?
+---@return tectum.Attention
+function attention.new(options)
+  local values = attention.schema:resolve(overrides.apply(attention.overridable, options))
+  return attention.with_settings(values, values.learner)
 end
 
 return attention

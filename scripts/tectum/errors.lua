@@ -54,18 +54,34 @@ function errors.is_error(value)
   return getmetatable(value) == Error
 end
 
---- Raises an error. Each %s of `template` takes one value; numbers read the same on both Luas.
----@param kind tectum.ErrorKind
+--- Each %s of `template` takes one value; numbers read the same on both Luas.
 ---@param template string
 ---@param ... any
-function errors.raise(kind, template, ...)
+---@return string
+local function fill(template, ...)
   local values, taken = { ... }, 0
   local message = template:gsub("%%s", function()
     taken = taken + 1
     local value = values[taken]
     return type(value) == "number" and base.format(value) or tostring(value)
   end)
-  error(errors.new(kind, message))
+  return message
+end
+
+---@param kind tectum.ErrorKind
+---@param template string With a %s for each value.
+---@param ... any
+function errors.raise(kind, template, ...)
+  error(errors.new(kind, fill(template, ...)))
+end
+
+--- Raises a timeout that cuts a run short.
+---@param template string
+---@param ... any
+function errors.incomplete(template, ...)
+  local err = errors.new("timeout", fill(template, ...))
+  err.incomplete = true
+  error(err)
 end
 
 --- Raises a caller's mistake.

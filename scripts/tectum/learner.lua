@@ -51,8 +51,9 @@ local SACCADE = settings.declare("observe", {
 ---@field width integer
 ---@field height integer
 ---@field settings table
+---@field schema tectum.Schema
 ---@field package handle any
-local Learner = {}
+local Learner = { measures = true } -- It can observe without learning.
 Learner.__index = Learner
 
 ---@param self any
@@ -94,7 +95,7 @@ end
 ---@param value any
 function Learner:set(key, value)
   local handle = handle_of(self, "set")
-  self.settings[key] = learner.schemas[self.name]:check_live(key, value)
+  self.settings[key] = self.schema:check_live(key, value)
   handle:configure(self.name, with_implied(self.name, self.settings))
 end
 
@@ -112,7 +113,14 @@ function learner.new(variant)
   local values = learner.schemas[name]:resolve(given)
   local handle = core.new(name, with_implied(name, values))
   return setmetatable(
-    { name = name, width = values.width, height = values.height, settings = values, handle = handle },
+    {
+      name = name,
+      width = values.width,
+      height = values.height,
+      settings = values,
+      schema = learner.schemas[name],
+      handle = handle,
+    },
     Learner
   )
 end

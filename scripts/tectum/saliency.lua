@@ -2,6 +2,7 @@
 local core = require("tectum.core.saliency")
 local errors = require("tectum.errors")
 local image = require("tectum.image")
+local overrides = require("tectum.overrides")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
 local saliency = {}
@@ -142,7 +143,10 @@ function saliency.of_picture(picture, options)
       errors.describe(picture)
     )
   end
-  return saliency.show(saliency.cells(picture, saliency.schema:resolve(options)), picture)
+  return saliency.show(
+    saliency.cells(picture, saliency.schema:resolve(overrides.apply(saliency.schema, options))),
+    picture
+  )
 end
 
 return saliency

@@ -1,4 +1,5 @@
 --- Small helpers for tables, the same on both Luas.
+local errors = require("tectum.errors")
 local tables = {}
 
 tables.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -39,6 +40,29 @@ function tables.find(list, value)
       return position
     end
   end
+end
+
+--- The whole numbers from 1 to `last`, or from `first` to `last`, both included.
+---@param first integer
+---@param last integer?
+---@return integer[]
+function tables.range(first, last)
+  if last == nil then
+    first, last = 1, first
+  end
+  for _, bound in ipairs({ first or false, last or false }) do
+    if type(bound) ~= "number" or bound % 1 ~= 0 then
+      errors.usage("range takes whole numbers, not %s", errors.describe(bound))
+    end
+  end
+  if last - first >= 1e7 then
+    errors.usage("range: %s to %s is past the limit of ten million numbers", first, last)
+  end
+  local numbers = {}
+  for number = math.floor(first), last do
+    numbers[#numbers + 1] = number
+  end
+  return numbers
 end
 
 return tables

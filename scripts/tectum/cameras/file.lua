@@ -8,6 +8,7 @@ file.schema = settings.declare("camera", {
 })
 
 ---@class tectum.FileCamera
+---@field path string
 ---@field fps number The mean frame rate; 30 when the file states none.
 ---@field still boolean The file is a picture.
 ---@field private reader table
@@ -18,9 +19,10 @@ FileCamera.__index = FileCamera
 ---@param options { path: string }
 ---@return tectum.FileCamera
 function file.new(options)
-  local reader = media.open(file.schema:resolve(options).path)
+  local path = file.schema:resolve(options).path
+  local reader = media.open(path)
   local info = reader:info()
-  return setmetatable({ fps = info.fps or 30, still = info.still, reader = reader, count = 0 }, FileCamera)
+  return setmetatable({ path = path, fps = info.fps or 30, still = info.still, reader = reader, count = 0 }, FileCamera)
 end
 
 --- The next frame, or nil at the end.

@@ -1,0 +1,7 @@
+--- tectum help NAME
+local help = require("tectum.help")
+
+---@param options { name: string }
+return function(options)
+  help.print(options.name)
+end

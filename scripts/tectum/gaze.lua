@@ -1,0 +1,310 @@
+--- T.gaze: a camera, attention, a policy, a head and a learner, joined in one loop.
+local attention = require("tectum.attention")
+local base = require("tectum.core.base")
+local errors = require("tectum.errors")
+local feed = require("tectum.gaze.feed")
+local live = require("tectum.gaze.live")
+local loop = require("tectum.gaze.loop")
+local policies = require("tectum.gaze.policies")
+local results = require("tectum.results")
+local saccade = require("tectum.gaze.saccade")
+local schedule = require("tectum.gaze.schedule")
+local settings = require("tectum.settings")
+local setup = require("tectum.gaze.setup")
+local tables = require("tectum.tables")
+local view = require("tectum.view")
+local gaze = {}
+
+-- stylua: ignore
+local COLUMNS = {
+  "n", "time", "frame", "x", "y", "channel", "pan", "tilt", "error", "true_error", "hit", "learned", "reason", "confidence",
+}
+local EVENTS = { "frame", "saccade", "winner" }
+local IDLE_LIMIT_S = 60
+local STILL_PICTURE_S = 5
+local POLICY_STREAM = 0x9a2e -- Keeps the policy's random numbers apart from the learner's and the simulator's.
+local SLACK_S = 1e-9
+
+gaze.schemas = {
+  gaze = setup.schema,
+  run = settings.declare("run", {
+    saccades = { type = "integer", min = 0, help = "Ends after this many more rows." },
+    frames = { type = "integer", min = 0, help = "Ends after this many more frames." },
+    seconds = { type = "number", min = 0, help = "Ends after this much more of the camera's time." },
+  }),
+  wait = settings.declare("wait", {
+    timeout = { type = "number", min = 0, help = "Gives up after this many seconds, and returns nil." },
+    blind = {
+      type = "boolean",
+      default = false,
+      help = "Suppresses attention meanwhile, so that nothing is inhibited.",
+    },
+  }),
+}
+
+--- The fields after `random` belong to the loop.
+---@class tectum.Gaze
+---@field camera tectum.Camera
+---@field head tectum.Head?
+---@field learner tectum.Learner
+---@field attention tectum.Attention
+---@field policy tectum.Policy|false
+---@field settings table
+---@field rows table[] Every row so far.
+---@field random fun(low: number?, high: number?): number Uniform, from this gaze's seed.
+---@field feed tectum.Feed
+---@field schedule tectum.Schedule
+---@field recorder tectum.Recorder?
+---@field truth tectum.Truth?
+---@field handlers table<string, function[]>
+---@field done { saccades: integer, frames: integer, seconds: number }
+---@field news table<string, any> By event: what happened in this tick, and nobody has waited for yet.
+---@field latest tectum.SeenFrame?
+---@field at_rest tectum.SeenFrame[] Up to two, the latest since the head last moved.
+---@field saccade tectum.Saccade? Under way.
+---@field last_saccade tectum.Saccade?
+---@field thread thread? The policy, where it waits.
+---@field in_policy thread? The same, while it runs.
+---@field is_over (fun(): any)? Set while the loop runs.
+---@field start_s number?
+---@field last_row_s number
+---@field blind_until_s number
+---@field stopped boolean?
+local Gaze = {}
+Gaze.__index = Gaze
+
+---@param options table?
+---@return tectum.Gaze
+function gaze.new(options)
+  local values = setup.resolve(options)
+  local g = setmetatable({
+    settings = values,
+    policy = policies.new(values.policy),
+    random = base.generator(values.seed, POLICY_STREAM),
+    truth = values.truth and require("tectum.truth").new(values.truth) or nil,
+    rows = {},
+    handlers = { frame = {}, saccade = {}, winner = {} },
+    done = { saccades = 0, frames = 0, seconds = 0 },
+    news = {},
+    at_rest = {},
+    last_row_s = 0,
+    blind_until_s = -math.huge,
+  }, Gaze)
+  g.camera, g.head = setup.devices(values)
+  g.feed = feed.new(g.camera)
+  local size = g.feed:size() or errors.raise("io", "gaze: the camera gave no frame")
+  if g.truth then
+    g.truth:check_size(size.width, size.height)
+  end
+  g.learner = setup.learner(values, size, g.head)
+  g.attention = attention.with_settings(values, g.learner)
+  g.recorder = values.record and require("tectum.gaze.recorder").new(values.record, g.camera) or nil
+  g.schedule = schedule.new(g, values.schedule)
+  return g
+end
+
+--- A row for a target chosen in the latest frame.
+---@param target tectum.Winner?
+---@return table
+function Gaze:new_row(target)
+  local frame = assert(self.latest)
+  local row = { time = frame.time, frame = frame.index }
+  if target then
+    row.x, row.y, row.channel = target.x, target.y, target.channel
+    row.hit = self.truth and self.truth:hit(frame.index, target)
+  end
+  return row
+end
+
+--- The rows from the `first` on; by default all so far.
+---@param first integer?
+---@return tectum.Results
+function Gaze:results(first)
+  local rows = {}
+  for n = first or 1, #self.rows do
+    rows[#rows + 1] = self.rows[n]
+  end
+  return results.new(rows, COLUMNS)
+end
+
+--- Runs until a limit is reached, the camera ends or `stop` is called. A later run goes on from there.
+---@param limits { saccades: integer?, frames: integer?, seconds: number? }?
+---@return tectum.Results rows Of this run.
+function Gaze:run(limits)
+  limits = gaze.schemas.run:resolve(limits)
+  if self.camera.still and not next(limits) then
+    limits.seconds = STILL_PICTURE_S
+  end
+  local start = tables.merge(self.done)
+  local may_stall = limits.saccades and not limits.frames and not limits.seconds
+  self.stopped, self.last_row_s = false, start.seconds
+  loop.drive(self, function()
+    if may_stall and self.done.seconds - self.last_row_s > IDLE_LIMIT_S then
+      local template = "the run is incomplete: no saccade for %s s, after %s of %s; check the policy and the view"
+      errors.incomplete(template, IDLE_LIMIT_S, self.done.saccades - start.saccades, limits.saccades)
+    end
+    for unit, limit in pairs(limits) do
+      if self.done[unit] - start[unit] + SLACK_S >= limit then
+        return true
+      end
+    end
+    return self.stopped
+  end, true)
+  return self:results(start.saccades + 1)
+end
+
+--- Ends the run after this frame, and stops the head where it is.
+function Gaze:stop()
+  self.stopped = true
+  if self.head and self.head.stop then
+    self.head:stop()
+  end
+end
+
+--- Lets frames pass until `is_done`. A policy yields to the loop; a script runs the loop itself, with no policy.
+---@private
+---@param is_done fun(): any
+function Gaze:pass_frames(is_done)
+  if not self.in_policy then
+    loop.drive(self, is_done, false)
+  elseif coroutine.running() ~= self.in_policy then
+    errors.usage("gaze: look and wait cannot be called from a coroutine that the policy started")
+  end
+  while self.in_policy and not is_done() do
+    coroutine.yield()
+  end
+end
+
+--- Waits for a number of seconds, or for the next "winner", "frame" or "saccade", which it returns.
+---@param what number|string
+---@param options { timeout: number?, blind: boolean? }?
+---@return any
+function Gaze:wait(what, options)
+  options = gaze.schemas.wait:resolve(options)
+  local timeout = options.timeout or math.huge
+  if settings.is_finite(what) and what >= 0 then
+    timeout = math.min(timeout, what --[[@as number]])
+  elseif not tables.find(EVENTS, what) then
+    errors.unknown("wait", "event", what, EVENTS)
+  elseif options.blind then
+    errors.usage("wait: blind goes with a number of seconds, not with '%s'", what)
+  end
+  local deadline = self.done.seconds + timeout - SLACK_S
+  if options.blind and timeout > 0 then
+    self.blind_until_s = (self.start_s or 0) + deadline
+  end
+  if what ~= "winner" then -- A winner of this very frame is still good; a frame or a row is past.
+    self.news[what] = nil
+  end
+  self:pass_frames(function()
+    return self.news[what] or self.done.seconds >= deadline
+  end)
+  local value = self.news[what]
+  self.news[what] = nil
+  return value
+end
+
+--- The pose that the learner would choose for a point of the latest frame, not clipped to the limits.
+---@param point tectum.Point
+---@return tectum.Pose
+function Gaze:aim(point)
+  local pose = self.head and self.head:pose() or { pan = 0, tilt = 0 }
+  return view.checked_pose(self.learner:aim({ x = point.x, y = point.y }, pose), "the learner's aim")
+end
+
+--- Turns the head to a point of the latest frame, or to a pose. Returns the row once a settled frame is in.
+---@param target tectum.Point|tectum.Pose
+---@return table? row Nil if the camera ended first.
+function Gaze:look(target)
+  local is_point = type(target) == "table" and settings.is_finite(target.x) and settings.is_finite(target.y)
+  if not self.head then
+    errors.usage("look: this gaze has no head; give it one, such as head = 'sim'")
+  elseif not is_point and (type(target) ~= "table" or target.x or target.y) then
+    errors.usage("look takes a point { x = , y = } or a pose { pan = , tilt = }, not %s", errors.describe(target))
+  elseif not is_point then
+    view.checked_pose(target, "look")
+  end
+  local started
+  self:pass_frames(function()
+    if not started and not self.saccade and self.at_rest[2] then
+      started = saccade.start(self, target --[[@as tectum.Winner]], self.at_rest)
+      self.saccade, self.last_saccade, self.news.winner = started, started, nil
+    end
+    return started and started.row.n
+  end)
+  return started and started.row.n and started.row
+end
+
+--- Calls `handler` with every "frame", "winner" or "saccade" (its row, to which it may add columns).
+---@param event string
+---@param handler fun(value: any)
+---@return tectum.Gaze self
+function Gaze:on(event, handler)
+  if not self.handlers[event] then
+    errors.unknown("on", "event", event, EVENTS)
+  elseif type(handler) ~= "function" then
+    errors.usage("on: the handler must be a function, not %s", errors.describe(handler))
+  end
+  table.insert(self.handlers[event], handler)
+  return self
+end
+
+--- Changes live settings: all of them, or none if one is refused.
+---@param changes table<string, any> Such as { prism = "flip_y", ["learner.alpha"] = 0.5 }.
+---@return tectum.Gaze self
+function Gaze:set(changes)
+  if type(changes) ~= "table" then
+    errors.usage("set takes a table such as { prism = 'flip_y' }, not %s", errors.describe(changes))
+  end
+  changes = live.flatten(changes)
+  local keys = tables.keys(changes)
+  for _, key in ipairs(keys) do
+    live.check(self, key, changes[key])
+  end
+  for _, key in ipairs(keys) do
+    live.set(self, key, changes[key])
+    if key == "policy" then
+      self.policy, self.thread = policies.new(changes.policy), nil
+    end
+  end
+  return self
+end
+
+--- A setting's value, by its dotted name.
+---@param name string
+---@return any
+function Gaze:get(name)
+  if type(name) ~= "string" then
+    errors.usage("get takes a setting's name, not %s", errors.describe(name))
+  end
+  return live.get(self, name)
+end
+
+--- The latest frame, through the prism; nil before the first.
+---@return tectum.SeenFrame?
+function Gaze:frame()
+  return self.latest
+end
+
+--- As `map` of T.attention.
+---@param name string?
+---@return tectum.Map
+function Gaze:map(name)
+  return self.attention:map(name)
+end
+
+--- The counts so far: frames, seconds, saccades, how many were learned from, and `reasons` why others were not.
+---@return table
+function Gaze:status()
+  local status = tables.merge(self.done, { learned = 0, reasons = {}, pose = self.head and self.head:pose() })
+  for _, row in ipairs(self.rows) do
+    if row.learned then
+      status.learned = status.learned + 1
+    elseif row.reason then
+      status.reasons[row.reason] = (status.reasons[row.reason] or 0) + 1
+    end
+  end
+  return status
+end
+
+return gaze

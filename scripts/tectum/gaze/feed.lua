@@ -1,0 +1,56 @@
+--- Frames from any camera, checked and complete. A still picture is held in view, as a camera would see it.
+local errors = require("tectum.errors")
+local is_image = require("tectum.image").is_image
+local settings = require("tectum.settings")
+local feed = {}
+
+---@class tectum.Feed
+---@field private camera tectum.Camera
+---@field private count integer Frames read so far.
+---@field private held tectum.Image?
+---@field private ahead tectum.Frame? Read early, for its size.
+local Feed = {}
+Feed.__index = Feed
+
+---@param camera tectum.Camera
+---@return tectum.Feed
+function feed.new(camera)
+  return setmetatable({ camera = camera, count = 0 }, Feed)
+end
+
+---@return tectum.Frame?
+function Feed:next()
+  local frame = self.ahead
+  if frame then
+    self.ahead = nil
+    return frame
+  end
+  frame = self.held and { image = self.held } --[[@as tectum.Frame]] or self.camera:read()
+  if not frame then
+    return nil
+  elseif type(frame) ~= "table" or not is_image(frame.image) then
+    errors.usage(
+      "camera: read must return { image = an image, time = , index = } or nil, not %s",
+      errors.describe(frame)
+    )
+  end
+  frame.index = frame.index or self.count
+  frame.time = frame.time or frame.index / (self.camera.fps or 30)
+  if not settings.is_finite(frame.time) then
+    errors.usage("camera: a frame's time must be a number of seconds, not %s", errors.describe(frame.time))
+  end
+  self.count, self.held = self.count + 1, self.camera.still and frame.image or nil
+  return frame
+end
+
+--- The size of the frames; nil if there are none.
+---@return tectum.Size?
+function Feed:size()
+  if self.camera.width and self.camera.height then
+    return { width = self.camera.width, height = self.camera.height }
+  end
+  self.ahead = self:next()
+  return self.ahead and { width = self.ahead.image.width, height = self.ahead.image.height }
+end
+
+return feed

@@ -1,0 +1,147 @@
+--- One tick of the gaze loop: camera, attention, policy, head, learner. Files, the simulator and robots differ
+--- only in the drivers.
+local errors = require("tectum.errors")
+local prism = require("tectum.gaze.prism")
+local view = require("tectum.view")
+local loop = {}
+
+---@param g tectum.Gaze
+---@param event string
+---@param value any
+local function emit(g, event, value)
+  g.news[event] = value
+  for _, handler in ipairs(g.handlers[event]) do
+    handler(value)
+  end
+end
+
+---@param g tectum.Gaze
+---@param row table
+local function add_row(g, row)
+  row.n = #g.rows + 1
+  g.rows[row.n], g.done.saccades, g.last_row_s = row, row.n, g.done.seconds
+  emit(g, "saccade", row)
+end
+
+--- The next frame, as the loop sees it.
+---@param g tectum.Gaze
+---@return tectum.SeenFrame?
+local function take_frame(g)
+  local source = g.feed:next()
+  if not source then
+    return nil
+  end
+  g.start_s = g.start_s or source.time
+  g.done.seconds = source.time - g.start_s
+  g.schedule:update(g, g.done)
+  local frame = prism.apply(g.settings.prism, source)
+  if g.head then
+    if g.head.clock and not g.camera.mount then -- A simulated head keeps the time of the camera it is not holding.
+      g.head.clock.now = math.max(g.head.clock.now, g.done.seconds)
+    end
+    frame.pose = view.checked_pose(g.head:pose(), "the head's pose")
+  end
+  if g.latest and g.latest.prism ~= frame.prism then
+    g.attention:reset()
+    g.at_rest = {}
+  end
+  g.latest = frame
+  return frame
+end
+
+--- Vision is suppressed until the saccade is over.
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+local function follow_saccade(g, frame)
+  local saccade = assert(g.saccade)
+  if saccade:follow(g, frame) then
+    g.saccade, g.at_rest = nil, { saccade.after[1], saccade.after[2] }
+    g.attention:reset()
+    add_row(g, saccade:finish(g))
+  end
+end
+
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+local function attend(g, frame)
+  local winner = g.attention:step { image = frame.image, right = frame.right, time = frame.time, pose = frame.pose }
+  if winner then
+    emit(g, "winner", winner)
+    if not g.head then
+      add_row(g, g:new_row(winner))
+    end
+  end
+end
+
+--- Resumes the policy, or enters it anew: once a frame.
+---@param g tectum.Gaze
+local function run_policy(g)
+  local thread = g.thread or coroutine.create(g.policy.run)
+  g.thread, g.in_policy = thread, thread
+  local ok, problem = coroutine.resume(thread, g)
+  g.in_policy = nil
+  if coroutine.status(thread) == "dead" and g.thread == thread then
+    g.thread = nil
+  end
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+---@param g tectum.Gaze
+---@param with_policy boolean
+---@return boolean
+local function tick(g, with_policy)
+  local frame = take_frame(g)
+  if not frame then
+    return false
+  end
+  g.news = {}
+  if g.saccade then
+    follow_saccade(g, frame)
+  else
+    g.at_rest = { g.at_rest[#g.at_rest] or frame, g.at_rest[1] and frame }
+  end
+  local attends = not g.saccade and frame.time > g.blind_until_s
+  if attends then
+    attend(g, frame)
+  end
+  g.done.frames = g.done.frames + 1
+  emit(g, "frame", frame)
+  if with_policy and g.policy and not g.is_over() then
+    run_policy(g)
+  end
+  if g.recorder then
+    g.recorder:add(g, frame, attends)
+  end
+  return true
+end
+
+--- Ticks until `is_over` says so or the camera ends. On an error the head is stopped and recordings are kept.
+---@param g tectum.Gaze
+---@param is_over fun(): any
+---@param with_policy boolean
+function loop.drive(g, is_over, with_policy)
+  if g.is_over then
+    errors.usage("gaze: the loop is already running; only the policy may look or wait, not an event handler")
+  elseif g.recorder then
+    g.recorder:open()
+  end
+  g.is_over = is_over
+  local ok, problem = pcall(function()
+    while not is_over() and tick(g, with_policy) do
+    end
+  end)
+  g.is_over = nil
+  if not ok then
+    g:stop()
+  end
+  if g.recorder then
+    g.recorder:close(not ok)
+  end
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+return loop

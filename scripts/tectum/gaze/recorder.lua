@@ -1,0 +1,118 @@
+--- Writes what a gaze sees to videos, plain or with its attention drawn over it.
+local base = require("tectum.core.base")
+local errors = require("tectum.errors")
+local media = require("tectum.core.media")
+local paths = require("tectum.paths")
+local prism = require("tectum.gaze.prism")
+local recorder = {}
+
+local KINDS = { "overlay", "video" }
+
+---@class tectum.Recorder
+---@field private files table<string, string>
+---@field private fps number
+---@field private takes integer Runs recorded so far.
+---@field private writers table<string, any>
+---@field private painter tectum.Painter?
+---@field private scanpath tectum.Point[]
+local Recorder = {}
+Recorder.__index = Recorder
+
+---@param files table<string, string>
+---@param camera tectum.Camera
+---@return tectum.Recorder
+function recorder.new(files, camera)
+  local input = camera.path and paths.identity(camera.path)
+  for _, kind in ipairs(KINDS) do
+    if input and files[kind] and paths.identity(files[kind]) == input then
+      errors.usage("record: '%s' is the camera's own file; choose another name", files[kind])
+    end
+  end
+  if files.overlay and files.overlay == files.video then
+    errors.usage("record: the overlay and the video are both '%s'; give each its own name", files.video)
+  end
+  local painter = files.overlay and require("tectum.overlay").new() or nil
+  return setmetatable(
+    { files = files, fps = camera.fps or 30, takes = 0, writers = {}, painter = painter, scanpath = {} },
+    Recorder
+  )
+end
+
+--- A finished video cannot grow, so a second run goes to "name-2.mp4".
+function Recorder:open()
+  self.takes = self.takes + 1
+  for _, kind in ipairs(KINDS) do
+    if self.files[kind] then
+      local stem, extension = paths.split(self.files[kind])
+      local path = stem .. (self.takes > 1 and "-" .. self.takes or "") .. extension
+      self.writers[kind] = media.create_video(path, { fps = self.fps })
+    end
+  end
+end
+
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+---@return string
+local function caption(g, frame)
+  local row, words = g.rows[#g.rows], { base.format(g.done.seconds, 1) .. " s" }
+  if row then
+    local error = row.true_error or row.error
+    words[#words + 1] = (g.head and "saccade " or "shift ") .. row.n
+    words[#words + 1] = row.channel
+    words[#words + 1] = error and "off by " .. base.format(error, 1) .. " px"
+  end
+  words[#words + 1] = frame.prism and "prism" or nil
+  return table.concat(words, "  ·  ")
+end
+
+--- The ring stays on the last target while a simulated head turns, which shows how far off it lands.
+---@private
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+---@return tectum.Point?
+function Recorder:ring(g, frame)
+  local saccade = g.last_saccade
+  if not g.head then
+    local row = g.rows[#g.rows]
+    if row and row ~= self.scanpath[#self.scanpath] then
+      table.insert(self.scanpath, row)
+    end
+    return row
+  elseif saccade and saccade.point then
+    local origin = saccade.before[2]
+    return origin == frame and saccade.point or prism.true_transfer(g.camera, saccade.point, origin, frame)
+  end
+end
+
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+---@param attended boolean Whether the saliency is this frame's.
+function Recorder:add(g, frame, attended)
+  if self.writers.video then
+    self.writers.video:write(frame.image, frame.time)
+  end
+  if self.writers.overlay then
+    local picture = self.painter:draw {
+      image = frame.image,
+      saliency = attended and g.attention.cells,
+      winner = self:ring(g, frame),
+      scanpath = self.scanpath,
+      fovea = g.head ~= nil,
+      caption = caption(g, frame),
+    }
+    self.writers.overlay:write(picture, frame.time)
+  end
+  self.written = true
+end
+
+--- Completes the files. After a failure, what there is of them is kept without a second error.
+---@param failed boolean
+function Recorder:close(failed)
+  local writers, complete = self.writers, self.written and not failed
+  self.writers, self.written = {}, false
+  for _, writer in pairs(writers) do
+    (complete and writer.finish or writer.close)(writer)
+  end
+end
+
+return recorder

@@ -1,0 +1,60 @@
+--- T.head: a pan-tilt unit. Any table with `move`, `pose` and `settled` is one.
+local errors = require("tectum.errors")
+local settings = require("tectum.settings")
+local head = {}
+
+---@class tectum.Limits
+---@field pan { min: number, max: number }
+---@field tilt { min: number, max: number }
+
+---@class tectum.Head
+---@field move fun(self: tectum.Head, pose: tectum.Pose)
+---@field pose fun(self: tectum.Head): tectum.Pose
+---@field settled fun(self: tectum.Head): boolean
+---@field limits tectum.Limits
+---@field [string] any
+
+head.names = { "sim" }
+
+---@param driver table
+---@return tectum.Head
+local function checked_driver(driver)
+  for _, method in ipairs({ "move", "pose", "settled" }) do
+    if type(driver[method]) ~= "function" then
+      errors.usage("head: a driver needs the methods move, pose and settled; this one has no %s", method)
+    end
+  end
+  for _, axis in ipairs({ "pan", "tilt" }) do
+    local range = type(driver.limits) == "table" and driver.limits[axis]
+    if not (type(range) == "table" and settings.is_finite(range.min) and settings.is_finite(range.max)) then
+      errors.usage("head: a driver needs limits = { pan = { min = , max = }, tilt = { min = , max = } }")
+    end
+  end
+  return driver
+end
+
+---@param described string|table A name, { name, key = ... }, or a head.
+---@return tectum.Head
+function head.new(described)
+  if type(described) == "table" and described.move then
+    return checked_driver(described)
+  end
+  local name, keys = settings.variant("head", described, head.names)
+  local driver = require("tectum.heads." .. name)
+  local opened = driver.new(keys)
+  opened.schema = driver.schema
+  return opened
+end
+
+--- The nearest pose within the limits.
+---@param limits tectum.Limits
+---@param pose tectum.Pose
+---@return tectum.Pose
+function head.clamp(limits, pose)
+  return {
+    pan = math.max(limits.pan.min, math.min(limits.pan.max, pose.pan)),
+    tilt = math.max(limits.tilt.min, math.min(limits.tilt.max, pose.tilt)),
+  }
+end
+
+return head

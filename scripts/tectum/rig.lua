@@ -1,0 +1,65 @@
+--- The rig: which camera and head a script gets when it names none. It is the simulator unless `--rig` says otherwise.
+local errors = require("tectum.errors")
+local settings = require("tectum.settings")
+local tables = require("tectum.tables")
+local rig = {}
+
+rig.schema = settings.declare("rig", {
+  like = { type = "string", help = "Another rig, which gives what this one leaves out." },
+  camera = { type = "any", help = "As for T.camera." },
+  head = { type = "any", help = "As for T.head; none means shifts of attention only." },
+})
+
+---@type { camera: any, head: any }
+rig.current = { camera = "sim", head = "sim" }
+
+--- Reads a file of plain data: it sees no globals.
+---@param path string
+---@return table
+local function read_rigs(path)
+  local chunk, problem = loadfile(path, "t", {})
+  local ok, rigs = false, problem
+  if chunk then
+    ok, rigs = pcall(chunk)
+  end
+  if not ok then
+    errors.usage("cannot read the rigs: %s", rigs)
+  elseif type(rigs) ~= "table" then
+    errors.usage("%s must return a table of rigs, not %s", path, errors.describe(rigs))
+  end
+  return rigs --[[@as table]]
+end
+
+---@param path string
+---@param rigs table
+---@param name string
+---@param seen table<string, boolean>
+---@return table
+local function resolve(path, rigs, name, seen)
+  if rigs[name] == nil then
+    errors.unknown(path, "rig", name, tables.keys(rigs))
+  elseif seen[name] then
+    errors.usage("%s: the rig '%s' is like itself; remove one `like`", path, name)
+  end
+  seen[name] = true
+  local values = settings.declare(path .. ": " .. name, rig.schema.fields):resolve(rigs[name])
+  return tables.merge(values.like and resolve(path, rigs, values.like, seen), values)
+end
+
+--- Takes the named rig from the first rigs.lua: beside the script, in the working folder, or in the user's settings.
+---@param name string
+---@param script string?
+function rig.select(name, script)
+  local uv = require("luv")
+  local folders = { script and script:match("^(.*)/") or ".", ".", uv.os_homedir() .. "/.config/tectum" }
+  for _, folder in ipairs(folders) do
+    local path = folder .. "/rigs.lua"
+    if uv.fs_stat(path) then
+      rig.current = tables.merge({ camera = "sim" }, resolve(path, read_rigs(path), name, {}))
+      return
+    end
+  end
+  errors.usage("--rig %s: there is no rigs.lua beside the script, in the working folder or in %s", name, folders[3])
+end
+
+return rig
