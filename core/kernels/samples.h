@@ -4,9 +4,11 @@
 
 #include "kernels/vector.h"
 
-static __attribute__((cold, noinline, unused)) const uint8_t *pad_bytes(uint8_t padded[3 * TEC_LANES],
-                                                                        const uint8_t *bytes, size_t count) {
-    memset(padded, 0, 3 * TEC_LANES);
+/* Kept out of line, so that the loops around it keep their registers. */
+#define TEC_RARE static __attribute__((cold, noinline, unused))
+
+TEC_RARE const uint8_t *pad_bytes(uint8_t *padded, size_t size, const uint8_t *bytes, size_t count) {
+    memset(padded, 0, size);
     return memcpy(padded, bytes, count);
 }
 
@@ -17,7 +19,7 @@ TEC_INLINE vf vload_channel(const tec_image *image, int x, int y, int channels, 
     const uint8_t *end = tec_image_row(image, image->height - 1) + (ptrdiff_t)image->width * channels;
     uint8_t padded[3 * TEC_LANES];
     if (end - pixels < (ptrdiff_t)TEC_LANES * channels)
-        pixels = pad_bytes(padded, pixels, end - pixels);
+        pixels = pad_bytes(padded, sizeof padded, pixels, end - pixels);
     const vf samples = channels == 1 ? vload_u8(pixels) : vfloat(vload_rgb(pixels) >> 8 * channel & 255);
     return vkeep(viota() < (float)(image->width - x), samples);
 }

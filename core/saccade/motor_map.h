@@ -19,7 +19,8 @@ tec_motor_map tec_motor_map_new(tec_arena *arena, int width, int height, uint64_
 /** W at a point, interpolated. Within `margin` px of the border and beyond it, W is continued by J. */
 tec_pose tec_motor_map_read(const tec_motor_map *map, tec_point point, double margin);
 
-/** Refits J with one more sample: `move` centered what lay `offset` from the fovea. `ridge` is in px. */
+/** Refits J with one more sample: `move` centered what lay `offset` from the fovea. In a direction that the
+ *  recent samples span by less than `ridge` px, J stays near what it was. */
 void tec_motor_map_fit_slope(tec_motor_map *map, tec_point offset, tec_pose move, double weight,
                              double ridge);
 

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { ERROR_HISTORY = 10 };
-static const double SLOPE_RIDGE = 10; /* Px. Keeps J small until the saccades span the plane. */
+static const double SLOPE_RIDGE = 10; /* Px */
 static const double NARROWEST = 1e-3; /* Px. Eq. 5 can underflow. */
 
 typedef struct {

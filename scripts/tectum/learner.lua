@@ -40,6 +40,14 @@ local SACCADE = settings.declare("observe", {
   learn = { type = "boolean", default = true, help = "False measures the saccade and changes nothing." },
 })
 
+---@class tectum.Saccade
+---@field point tectum.Point?
+---@field from tectum.Pose
+---@field to tectum.Pose
+---@field before tectum.Image[]
+---@field after tectum.Image[]
+---@field learn boolean?
+
 ---@class tectum.Lesson
 ---@field learned boolean
 ---@field reason string? Why not.
@@ -75,15 +83,15 @@ local function with_implied(name, values)
 end
 
 --- The pose that brings `point`, seen at `pose`, into the fovea. It is not clipped to the limits.
----@param point { x: number, y: number }
----@param pose { pan: number, tilt: number }
----@return { pan: number, tilt: number }
+---@param point tectum.Point
+---@param pose tectum.Pose
+---@return tectum.Pose
 function Learner:aim(point, pose)
   return handle_of(self, "aim"):aim(point, pose)
 end
 
 --- Measures one saccade and learns from it.
----@param saccade { point: table?, from: table, to: table, before: tectum.Image[], after: tectum.Image[], learn: boolean? }
+---@param saccade tectum.Saccade
 ---@return tectum.Lesson
 function Learner:observe(saccade)
   local handle, seen = handle_of(self, "observe"), SACCADE:resolve(saccade)
