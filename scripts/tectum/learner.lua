@@ -120,17 +120,14 @@ function learner.new(variant)
   local name, given = settings.variant("learner", variant, learner.names, learner.default)
   local values = learner.schemas[name]:resolve(given)
   local handle = core.new(name, with_implied(name, values))
-  return setmetatable(
-    {
-      name = name,
-      width = values.width,
-      height = values.height,
-      settings = values,
-      schema = learner.schemas[name],
-      handle = handle,
-    },
-    Learner
-  )
+  return setmetatable({
+    name = name,
+    width = values.width,
+    height = values.height,
+    settings = values,
+    schema = learner.schemas[name],
+    handle = handle,
+  }, Learner)
 end
 
 return learner
