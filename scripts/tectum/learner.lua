@@ -40,7 +40,7 @@ local SACCADE = settings.declare("observe", {
   learn = { type = "boolean", default = true, help = "False measures the saccade and changes nothing." },
 })
 
----@class tectum.Saccade
+---@class tectum.Observation
 ---@field point tectum.Point?
 ---@field from tectum.Pose
 ---@field to tectum.Pose
@@ -91,7 +91,7 @@ function Learner:aim(point, pose)
 end
 
 --- Measures one saccade and learns from it.
----@param saccade tectum.Saccade
+---@param saccade tectum.Observation
 ---@return tectum.Lesson
 function Learner:observe(saccade)
   local handle, seen = handle_of(self, "observe"), SACCADE:resolve(saccade)
