@@ -81,6 +81,73 @@ typedef struct {
 /** TEC_EINVAL unless both sides are in 1..TEC_MAX_SIDE and the area is at most TEC_MAX_PIXELS. */
 tec_status tec_check_size(int64_t width, int64_t height, tec_error *err);
 
+/* ---- Copies and conversions. TEC_EINVAL unless the sizes match; `out` must not overlap `in`. ---- */
+
+/** Points `view` at the pixels of `box`, without a copy. TEC_EINVAL unless the box lies inside. */
+tec_status tec_image_view(tec_image *view, const tec_image *image, tec_box box, tec_error *err);
+tec_status tec_map_view(tec_map *view, const tec_map *map, tec_box box, tec_error *err);
+
+tec_status tec_map_copy(tec_map *out, const tec_map *in, tec_error *err);
+
+typedef enum { TEC_FLIP_NONE, TEC_FLIP_X, TEC_FLIP_Y, TEC_FLIP_XY } tec_flip;
+
+/** Copies `in`, exchanging left and right (x), top and bottom (y), both or neither. */
+tec_status tec_image_flip(tec_image *out, const tec_image *in, tec_flip flip, tec_error *err);
+
+typedef enum { TEC_PLANE_R, TEC_PLANE_G, TEC_PLANE_B, TEC_PLANE_INTENSITY } tec_plane;
+
+/** One plane in 0..1. Intensity is (r + g + b) / 3; every plane of a gray image is its gray. */
+tec_status tec_image_plane(tec_map *out, const tec_image *in, tec_plane plane, tec_error *err);
+
+/** The gray `out` = (r + g + b) / 3, rounded. A gray `in` is copied. */
+tec_status tec_image_gray(tec_image *out, const tec_image *in, tec_error *err);
+
+/** The gray `out` = 255 (in - low) / (high - low), rounded and clipped; NaN is black.
+ *  TEC_EINVAL unless low < high. */
+tec_status tec_map_to_image(tec_image *out, const tec_map *in, double low, double high, tec_error *err);
+
+/* ---- Arithmetic, per pixel. TEC_EINVAL unless the sizes match; `out` may be an input. ---- */
+
+/** TEC_ABOVE gives 1 where a > b, else 0. The others pass NaN on. */
+typedef enum {
+    TEC_ADD,
+    TEC_SUBTRACT,
+    TEC_MULTIPLY,
+    TEC_DIVIDE,
+    TEC_MINIMUM,
+    TEC_MAXIMUM,
+    TEC_ABOVE
+} tec_operation;
+
+/** A map or, when that is NULL, the same number at every pixel. */
+typedef struct {
+    const tec_map *map;
+    float number;
+} tec_operand;
+
+tec_status tec_map_combine(tec_map *out, tec_operand a, tec_operation operation, tec_operand b,
+                           tec_error *err);
+tec_status tec_map_abs(tec_map *out, const tec_map *in, tec_error *err);
+
+/* ---- Statistics ---- */
+
+/** Accumulated in double precision. */
+double tec_map_sum(const tec_map *map);
+
+typedef struct {
+    float low, high;
+} tec_range;
+
+/** The lowest and the highest value, ignoring NaN. Both are NaN when every pixel is. */
+tec_range tec_map_range(const tec_map *map);
+
+/** Finds the highest value, ignoring NaN; false if the map is flat. Where neighbors tie, `place` is their
+ *  middle, or one of them if they curve around it. Of separate peaks, the first in reading order wins. */
+bool tec_map_peak(const tec_map *map, tec_point *place, float *value);
+
+/** The value at a point, linear between pixel centers. A point outside takes the nearest edge. */
+double tec_map_sample(const tec_map *map, tec_point point);
+
 /* ---- Resampling ---- */
 
 /** Scales `in` to the size of `out` with a triangle filter: linear interpolation at (i + 0.5) n/m - 0.5
@@ -200,5 +267,168 @@ void tec_network_shift(tec_network *network, tec_point offset);
 const tec_map *tec_network_inhibition(const tec_network *network);
 void tec_network_clear_inhibition(tec_network *network);
 void tec_network_inhibit(tec_network *network, tec_point cell, double strength);
+
+/* ---- Correlation ---- */
+
+/** How a patch p is compared with the window w under it, over all channels.
+ *  Cosine: w.p / (|w| |p|). ZNCC: the same, once each channel of both has lost its mean. */
+typedef enum { TEC_COSINE, TEC_ZNCC } tec_similarity;
+
+/** A workspace, which grows to the largest task it has had. */
+typedef struct tec_correlator tec_correlator;
+
+tec_status tec_correlator_new(tec_correlator **correlator, tec_error *err);
+void tec_correlator_free(tec_correlator *correlator);
+
+/** TEC_EINVAL unless `patch` fits inside `image` and has the same channels. */
+tec_status tec_check_patch(const tec_image *image, const tec_image *patch, tec_error *err);
+
+/** Scores a w x h patch at every place in a W x H image. `scores` is (W-w+1) x (H-h+1), indexed by the
+ *  patch's top left. A score is in [-1, 1] and within 1e-5 of the exact one; it is 0 where |w| |p| = 0. */
+tec_status tec_correlate(tec_correlator *correlator, tec_map *scores, const tec_image *image,
+                         const tec_image *patch, tec_similarity similarity, tec_error *err);
+
+/* ---- Learners ---- */
+
+/** Maps pixels to the poses that center them, and may improve with each saccade. */
+typedef struct tec_learner tec_learner;
+/** A kind of learner. Each has its own struct of settings. */
+typedef struct tec_learner_kind tec_learner_kind;
+
+/** All that a learner is told about the camera and the head. */
+typedef struct {
+    int32_t width, height;
+    tec_limits limits;
+    uint64_t seed;
+} tec_learner_setup;
+
+typedef struct {
+    bool has_point; /* False for a look at a pose. */
+    tec_point point;
+    tec_pose from, to;             /* As the head reported them. */
+    tec_image before[2], after[2]; /* Two frames of each fixation, the earlier first. */
+} tec_saccade;
+
+typedef struct {
+    bool learned;
+    const char *reason; /* Why not, as a constant; NULL when learned. */
+    double error;       /* Px from the point to what landed in the fovea; NaN when unknown. */
+    double confidence;  /* 0..1 */
+} tec_lesson;
+
+/** `settings` points to the struct that belongs to `kind`. */
+tec_status tec_learner_new(tec_learner **learner, const tec_learner_kind *kind,
+                           const tec_learner_setup *setup, const void *settings, tec_error *err);
+void tec_learner_free(tec_learner *learner);
+/** Replaces the settings, and keeps what was learned. */
+void tec_learner_configure(tec_learner *learner, const void *settings);
+/** The pose that brings `point`, seen at `pose`, into the fovea. It is not clipped to the limits. */
+tec_pose tec_learner_aim(const tec_learner *learner, tec_point point, tec_pose pose);
+/** Measures a saccade and, if `learn`, learns from it. TEC_EINVAL unless all four frames have the
+ *  learner's size and the same channels. */
+tec_status tec_learner_observe(tec_learner *learner, const tec_saccade *saccade, bool learn,
+                               tec_lesson *lesson, tec_error *err);
+/** What tec_learner_aim gives for each pixel of `pan` and `tilt`, which have one size, from the pose 0, 0. */
+void tec_learner_map(const tec_learner *learner, tec_map *pan, tec_map *tilt);
+
+/** A fixed pinhole camera on a head that pans, then tilts. All in px. */
+typedef struct {
+    double fx, fy, cx, cy;
+} tec_calibrated_settings;
+
+extern const tec_learner_kind tec_calibrated;
+
+/** Rodemann, Joublin and Goerick (2006). Sizes are px of a 348x256 image, and scale with the diagonal.
+ *  docs/saccades.md explains each. */
+typedef struct {
+    int32_t patch;           /* Eq. 1: side of the fovea. Read only at the start. */
+    double alpha;            /* Eq. 2 */
+    double c_s, c_t;         /* Eq. 3 */
+    double rival_ratio;      /* Eq. 4: the paper's 0.9. */
+    double sigma_max, s, t;  /* Eq. 5; sigma_max is a share of the width. */
+    double gate, gate_level; /* Share of the pixels that may change by over gate_level; 1 turns it off. */
+    double peak_radius;      /* D1; 0 counts rivals as the paper does. */
+    bool slope;              /* D2 */
+    double sigma_min;        /* D3 */
+    double verify;           /* D4: the agreement that the two views must reach; 0 turns it off. */
+} tec_rodemann_settings;
+
+extern const tec_learner_kind tec_rodemann;
+
+/* ---- Stream synchronization ---- */
+
+/** Which packet of each stream answers a request for frame n. */
+typedef enum {
+    TEC_SYNC_LATEST,  /* The newest, once any stream has reached n. */
+    TEC_SYNC_EXACT,   /* Frame n itself, once every stream holds it. */
+    TEC_SYNC_DELAYED, /* The last at or before n, once every stream has reached n (Fig. 5). */
+    TEC_SYNC_NEAREST  /* The nearest to n, once the live streams have reached n - 1 or the deadline passes. */
+} tec_sync_scheme;
+
+enum { TEC_SYNC_MAX_STREAMS = 64, TEC_SYNC_MAX_CAPACITY = 1024 };
+
+typedef struct {
+    tec_sync_scheme scheme;
+    int32_t streams;
+    int32_t capacity; /* Packets kept per stream. */
+    int32_t restart;  /* An index more than this far behind its stream's newest may begin a new count. */
+    double timeout;   /* Seconds of silence after which a stream is dead. */
+    bool strict;      /* Delayed: wait for an index above n, as Fig. 5 is printed. */
+    double deadline;  /* Nearest: the longest wait in seconds, from the first arrival of frame n or later. */
+    int32_t reach;    /* Nearest: a stream that is more frames than this from n is left out. */
+    /* Both may be NULL. They run under the lock, so they must not call back into the buffers. */
+    void (*retain)(void *context, void *packet);  /* Once for each packet that a pull hands out. */
+    void (*release)(void *context, void *packet); /* Once for each pushed packet, when it leaves. */
+    void *context;
+} tec_sync_settings;
+
+typedef struct {
+    bool present; /* False for a stream that was left out. */
+    int64_t index;
+    void *packet;
+} tec_sync_entry;
+
+typedef enum { TEC_SYNC_READY, TEC_SYNC_NOT_YET, TEC_SYNC_TOO_OLD } tec_sync_outcome;
+
+typedef struct {
+    tec_sync_outcome outcome;
+    int64_t oldest; /* When too old: the index to continue from. After a restart it is below the request. */
+} tec_sync_reply;
+
+/** Sums over the sets served, to be divided by `sets`. */
+typedef struct {
+    int64_t sets;
+    double spread; /* Frames: highest minus lowest index of a set; for a stream, its distance from n. */
+    int64_t max_spread;
+    double age; /* Seconds from a packet's arrival to its use; for a set, the mean. */
+} tec_sync_totals;
+
+typedef struct {
+    tec_sync_totals totals;
+    int64_t received, duplicates, restarts;
+    int64_t dropped; /* Packets that left without having been in a set. */
+    int64_t newest;  /* -1 before the first packet. */
+    bool live;
+} tec_sync_stream_status;
+
+/** Bounded buffers, one per stream. Any thread may push, pull or report; none of the three allocates. */
+typedef struct tec_sync tec_sync;
+
+tec_status tec_sync_create(tec_sync **sync, const tec_sync_settings *settings, tec_error *err);
+/** Releases the packets that are still held. */
+void tec_sync_destroy(tec_sync *sync);
+
+/** Takes the packet of frame `index`, which arrived at `time`. Packets may come twice, late or never.
+ *  Two in a row that count up from far behind restart the stream.
+ *  TEC_EINVAL, and the packet is not taken, unless the stream exists and the index is in 0..2^53. */
+tec_status tec_sync_push(tec_sync *sync, int32_t stream, int64_t index, void *packet, double time,
+                         tec_error *err);
+
+/** Asks for frame `index`, and when ready fills one entry of `set` per stream. Never waits.
+ *  Packets are not consumed: a slow stream's packet serves several frames. */
+tec_sync_reply tec_sync_pull(tec_sync *sync, int64_t index, double now, tec_sync_entry *set);
+
+/** Fills one entry of `streams` per stream, and returns the totals of the whole sets. */
+tec_sync_totals tec_sync_report(tec_sync *sync, double now, tec_sync_stream_status *streams);
 
 #endif

@@ -1,6 +1,5 @@
 /* tectum.core.correlate */
 #include "binding.h"
-#include "saccade/saccade.h"
 
 static void destroy(void *correlator) {
     tec_correlator_free(correlator);

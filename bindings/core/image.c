@@ -1,6 +1,5 @@
 /* tectum.core.image: `from_bytes`, and the `methods` of every image. */
 #include "binding.h"
-#include "image/pictures.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* tectum.core.learner. The scripts have checked the settings' ranges. */
 #include "binding.h"
-#include "saccade/saccade.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
 /* tectum.core.map: `zeros`, and the `methods` and operators of every map. */
 #include "binding.h"
-#include "image/pictures.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
 /* tectum.core.network: the winner-take-all. Positions are in cells. */
 #include "binding.h"
-#include "image/pictures.h"
 
 static const handle_type NETWORK;
 

@@ -1,6 +1,5 @@
 /* tectum.core.saliency: frames in, cells out. */
 #include "binding.h"
-#include "image/pictures.h"
 
 static const char *const CHANNELS[] = {"intensity", "color", "orientation", "motion", "disparity", NULL};
 static const handle_type SALIENCY;

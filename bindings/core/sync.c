@@ -1,5 +1,4 @@
 /* tectum.core.sync. A packet here is a ticket, a number under which tectum.sync keeps the Lua value. */
-#include "sync/sync.h"
 #include "binding.h"
 
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #define TEC_PEAK_H
 
 #include "base/base.h"
-#include "image/pictures.h"
 
 /** The first highest sample, moved by up to half a sample on each axis to the top of a fitted parabola. */
 tec_point tec_parabola_peak(const tec_map *map);

@@ -3,7 +3,7 @@
 #define TEC_KERNELS_ARITHMETIC_H
 
 #include "base/isa.h"
-#include "image/pictures.h"
+#include "tectum.h"
 
 /** A run of floats or, when that is NULL, one number repeated. */
 typedef struct {

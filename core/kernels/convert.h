@@ -3,7 +3,7 @@
 #define TEC_KERNELS_CONVERT_H
 
 #include "base/isa.h"
-#include "image/pictures.h"
+#include "tectum.h"
 
 typedef struct {
     void (*reverse_gray)(uint8_t *out, const uint8_t *in, int n);

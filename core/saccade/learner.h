@@ -3,7 +3,6 @@
 #define TEC_LEARNER_H
 
 #include "base/base.h"
-#include "saccade/saccade.h"
 
 /** The first member of every learner's struct. */
 struct tec_learner {

@@ -1,5 +1,4 @@
 #include "saccade/matcher.h"
-#include "image/pictures.h"
 #include "kernels/motor.h"
 #include "saccade/similarity.h"
 

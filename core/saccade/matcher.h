@@ -3,7 +3,7 @@
 #define TEC_MATCHER_H
 
 #include "saccade/overlap.h"
-#include "saccade/saccade.h"
+#include "tectum.h"
 
 typedef struct {
     double scale; /* Px per px of the paper's 348x256 image. */

@@ -1,5 +1,4 @@
 #include "saccade/motor_map.h"
-#include "image/pictures.h"
 #include "kernels/motor.h"
 
 #include <math.h>

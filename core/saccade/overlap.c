@@ -1,5 +1,4 @@
 #include "saccade/overlap.h"
-#include "image/pictures.h"
 
 #include <math.h>
 

@@ -3,7 +3,6 @@
 #define TEC_SIMILARITY_H
 
 #include "base/base.h"
-#include "saccade/saccade.h"
 
 /** The part of `image` inside `box`, which is known to fit, without a copy. */
 static inline tec_image tec_window(const tec_image *image, tec_box box) {

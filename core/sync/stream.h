@@ -3,7 +3,6 @@
 #define TEC_SYNC_STREAM_H
 
 #include "base/base.h"
-#include "sync/sync.h"
 
 typedef struct {
     int64_t index;

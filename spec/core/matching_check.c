@@ -3,7 +3,6 @@
 #include "features/flow.h"
 
 #include "features/stereo.h"
-#include "image/pictures.h"
 
 #include <stdlib.h>
 
@@ -70,18 +69,22 @@ CHECK(stereo_is_plain_block_matching) {
         const tec_map left = random_map(arena, random, SIZES[i / 2][0], SIZES[i / 2][1]);
         const tec_map right = random_map(arena, random, left.width, left.height);
         for (int pixel = 0; pixel < left.width * left.height; pixel++)
-            left.data[pixel] = floorf(24 * left.data[pixel]) / 255; /* Whole gray levels round alike everywhere. */
+            left.data[pixel] =
+                floorf(24 * left.data[pixel]) / 255; /* Whole gray levels round alike everywhere. */
         for (int pixel = 0; pixel < left.width * left.height; pixel++) {
             const int x = pixel % left.width, shift = x < left.width / 2 ? 2 : 7;
-            right.data[pixel] = (float)at(&left, x + shift, pixel / left.width) + floorf(8 * right.data[pixel]) / 255;
+            right.data[pixel] =
+                (float)at(&left, x + shift, pixel / left.width) + floorf(8 * right.data[pixel]) / 255;
         }
         const tec_stereo stereo = tec_stereo_new(arena, left.width, left.height, COUNT, plan);
         const tec_level *left_level = level_of(arena, &left), *right_level = level_of(arena, &right);
-        const tec_map disparity = tec_arena_map(arena, left.width, 1), known = tec_arena_map(arena, left.width, 1);
+        const tec_map disparity = tec_arena_map(arena, left.width, 1),
+                      known = tec_arena_map(arena, left.width, 1);
         for (int y = 0; y < left.height; y++) {
             tec_stereo_row(&stereo, left_level, right_level, y, disparity.data, known.data);
             for (int x = 0; x < left.width; x++) {
-                EXPECT_NEAR(disparity.data[x] + known.data[x] - 1, plain_match(&left, &right, plan, x, y), 1e-5);
+                EXPECT_NEAR(disparity.data[x] + known.data[x] - 1, plain_match(&left, &right, plan, x, y),
+                            1e-5);
                 known_pixels += known.data[x] > 0;
             }
         }
@@ -105,7 +108,8 @@ static tec_flow_rows random_rows(tec_arena *arena, tec_random *random, int width
 }
 
 /* NaN where the point is half a pixel or more outside. */
-static double plain_residual(const tec_map *reference, const tec_map *other, int x, int y, double u, double v) {
+static double plain_residual(const tec_map *reference, const tec_map *other, int x, int y, double u,
+                             double v) {
     const tec_point inner = {tec_clamp(x + u, 0, other->width - 1), tec_clamp(y + v, 0, other->height - 1)};
     const bool inside = fabs(x + u - inner.x) + fabs(y + v - inner.y) < 0.5;
     return inside ? tec_map_sample(other, inner) - at(reference, x, y) : NAN;
@@ -116,7 +120,8 @@ CHECK(flow_moments_follow_smooth_and_rough_warps) {
     for (int i = 0; i < 2 * TEC_COUNT(SIZES); i++) {
         const tec_map reference = random_map(arena, random, SIZES[i / 2][0], SIZES[i / 2][1]);
         const tec_map other = random_map(arena, random, reference.width, reference.height);
-        const tec_level *reference_level = level_of(arena, &reference), *other_level = level_of(arena, &other);
+        const tec_level *reference_level = level_of(arena, &reference),
+                        *other_level = level_of(arena, &other);
         const tec_map squares = tec_arena_map(arena, reference.width, 1);
         for (int y = 0; y < reference.height; y++) {
             const tec_flow_rows rows = random_rows(arena, random, reference.width, i % 2 ? 6 : 0.3);
@@ -147,7 +152,8 @@ CHECK(flow_solution_and_own_speed_follow_the_moments) {
         rows.pixel = 1;
         for (int i = 0; i < 2 * width; i++) {
             const double gx = i % 2 ? 0.3 : 0.1, gy = tec_random_uniform(random, 0.1, 0.2) * (i % 2 ? -1 : 1);
-            const double q = 2.5 * gx - 1.5 * gy, moments[] = {gx * gx, gx * gy, gy * gy, gx * q, gy * q, q * q};
+            const double q = 2.5 * gx - 1.5 * gy,
+                         moments[] = {gx * gx, gx * gy, gy * gy, gx * q, gy * q, q * q};
             for (int m = 0; m < TEC_MOMENTS; m++)
                 rows.moments[m][i / 2] += (float)moments[m];
             residual.data[i / 2] = (float)tec_random_uniform(random, 0, 0.05);
@@ -158,7 +164,8 @@ CHECK(flow_solution_and_own_speed_follow_the_moments) {
             const double least = 1e-5 + 0.05 * (rows.moments[TEC_XX][x] + rows.moments[TEC_YY][x]);
             EXPECT_NEAR(rows.u[x], 2.5, 1e-4);
             EXPECT_NEAR(rows.v[x], -1.5, 1e-4);
-            EXPECT_NEAR(speed.data[x], 2 * 5 * tec_clamp(2 - 4 * least / (residual.data[x] + least), 0, 1), 5e-3);
+            EXPECT_NEAR(speed.data[x], 2 * 5 * tec_clamp(2 - 4 * least / (residual.data[x] + least), 0, 1),
+                        5e-3);
         }
     }
 }

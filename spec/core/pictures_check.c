@@ -1,6 +1,5 @@
 /* Whole-picture operations against plain loops, at every width up to several vectors. */
 #include "check.h"
-#include "image/pictures.h"
 
 #include <string.h>
 

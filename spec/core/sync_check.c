@@ -1,6 +1,5 @@
 /* Producers and a consumer on their own threads, sharing reference-counted packets. */
 #include "check.h"
-#include "sync/sync.h"
 
 #include <pthread.h>
 #include <sched.h>
