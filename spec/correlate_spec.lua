@@ -25,7 +25,7 @@ describe("T.correlate", function()
   end)
 
   it("finds a patch where it was cut out, as sizes and formats alternate", function()
-    local view = require("tectum.cameras.sim").new({ stereo = false }):read().image
+    local view = require("tectum.cameras.sim").new({ stereo = false, faults = false }):read().image
     for _, side in ipairs({ 51, 9, 120 }) do
       for _, image in ipairs({ view, view:gray() }) do
         for _, method in ipairs({ "cosine", "zncc" }) do

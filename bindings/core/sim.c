@@ -27,14 +27,16 @@ static double bounded_field(lua_State *L, int index, const char *key, double low
 }
 
 static double focal_field(lua_State *L, int index) {
-    return bounded_field(L, index, "focal", 1, 1e6);
+    return bounded_field(L, index, "focal", 0.5, 1e6);
 }
 
-/* { pan, tilt, time, residents, crowd } */
-static sim_shot check_shot(lua_State *L, int index) {
-    return (sim_shot){check_pose(L, index, "sim: the shot"), bounded_field(L, index, "time", 0, 1e12),
-                      boolean_field(L, index, "residents"),
-                      bounded_field(L, index, "crowd", 0, SIM_MAX_CROWD)};
+/* Pushes a field of a table, and returns its index. */
+static int table_field(lua_State *L, int index, const char *key) {
+    if (!lua_istable(L, index))
+        raise_type(L, index, "sim: the argument", "a table");
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getfield(L, index, key);
+    return lua_gettop(L);
 }
 
 static tec_point check_pixel(lua_State *L, int index, const char *what) {
@@ -45,17 +47,56 @@ static tec_point check_pixel(lua_State *L, int index, const char *what) {
     return point;
 }
 
-/* camera:expose(shot, noise): the left image, and the right one if there are two eyes. */
+static tec_pose check_angles(lua_State *L, int index, const char *what) {
+    const tec_pose pose = check_pose(L, index, what);
+    if (fmax(fabs(pose.pan), fabs(pose.tilt)) > MAX_COORDINATE)
+        raise_usage(L, "%s (%g, %g) must be within %g degrees of 0", what, pose.pan, pose.tilt, MAX_COORDINATE);
+    return pose;
+}
+
+static sim_lens check_lens(lua_State *L, int index) {
+    const int center = table_field(L, index, "center");
+    return (sim_lens){.focal = focal_field(L, index),
+                      .aspect = bounded_field(L, index, "aspect", 0.5, 2),
+                      .center = {bounded_field(L, center, "x", -1e4, 1e4), bounded_field(L, center, "y", -1e4, 1e4)},
+                      .distortion = bounded_field(L, index, "distortion", -1, 1),
+                      .waviness = bounded_field(L, index, "waviness", 0, 20),
+                      .roll = bounded_field(L, index, "roll", -360, 360),
+                      .mirror = boolean_field(L, index, "mirror"),
+                      .offset = bounded_field(L, index, "offset", 0, 0.2)};
+}
+
+static sim_world check_world(lua_State *L, int index) {
+    return (sim_world){.time = bounded_field(L, index, "time", 0, 1e12),
+                       .residents = boolean_field(L, index, "residents"),
+                       .crowd = bounded_field(L, index, "crowd", 0, SIM_MAX_CROWD),
+                       .coherent = boolean_field(L, index, "coherent"),
+                       .target = check_angles(L, table_field(L, index, "target"), "sim: the target")};
+}
+
+static sim_shot check_shot(lua_State *L, int index) {
+    return (sim_shot){.lens = check_lens(L, table_field(L, index, "lens")),
+                      .pose = check_angles(L, table_field(L, index, "pose"), "sim: the head's pose"),
+                      .baseline = bounded_field(L, index, "baseline", 0, 1),
+                      .world = check_world(L, table_field(L, index, "world"))};
+}
+
+/* { first, last } */
+static void check_sweep(lua_State *L, int index, tec_pose poses[2]) {
+    poses[0] = check_angles(L, table_field(L, index, "first"), "sim: the head's pose");
+    poses[1] = check_angles(L, table_field(L, index, "last"), "sim: the head's pose");
+}
+
+/* camera:expose(shot, { brightness, noise, exposure, shutter }) */
 static int expose(lua_State *L) {
-    const sim_optics optics = *sim_camera_optics(check_handle(L, 1, &CAMERA));
+    const sim_build build = *sim_camera_build(check_handle(L, 1, &CAMERA));
     const sim_shot shot = check_shot(L, 2);
-    const double noise = check_number(L, 3, "sim: noise");
-    const int eyes = optics.baseline > 0 ? 2 : 1;
-    for (int side = 0; side < eyes; side++) {
-        tec_image *image = push_image(L, optics.width, optics.height, 3);
-        sim_camera_expose(check_handle(L, 1, &CAMERA), side, &shot, noise, image);
-    }
-    return eyes;
+    sim_sensor sensor = {.brightness = bounded_field(L, 3, "brightness", 0, 255), .noise = bounded_field(L, 3, "noise", 0, 255)};
+    check_sweep(L, table_field(L, 3, "exposure"), sensor.exposure);
+    check_sweep(L, table_field(L, 3, "shutter"), sensor.shutter);
+    tec_image *image = push_image(L, build.width, build.height, 3);
+    sim_camera_expose(check_handle(L, 1, &CAMERA), &shot, &sensor, image);
+    return 1;
 }
 
 /* camera:transfer(point, from_shot, to_shot) */
@@ -74,16 +115,20 @@ static int depth(lua_State *L) {
     return 1;
 }
 
-/* camera:miss(point, from_pose, to_pose) */
+/* camera:miss(point, from_pose, to_pose, lens, gain, offset): a real angle is gain * reported + offset. */
 static int miss(lua_State *L) {
     const tec_point point = check_pixel(L, 2, "miss: point");
-    const tec_pose from = check_pose(L, 3, "miss: from"), to = check_pose(L, 4, "miss: to");
-    lua_pushnumber(L, sim_miss(check_handle(L, 1, &CAMERA), point, from, to));
+    const tec_pose gain = check_angles(L, 6, "miss: gain"), offset = check_angles(L, 7, "miss: offset");
+    tec_pose poses[] = {check_angles(L, 3, "miss: from"), check_angles(L, 4, "miss: to")};
+    for (int i = 0; i < 2; i++)
+        poses[i] = (tec_pose){gain.pan * poses[i].pan + offset.pan, gain.tilt * poses[i].tilt + offset.tilt};
+    const sim_lens lens = check_lens(L, 5);
+    lua_pushnumber(L, sim_miss(check_handle(L, 1, &CAMERA), &lens, point, poses[0], poses[1]));
     return 1;
 }
 
 static void push_object(lua_State *L, const sim_object *object) {
-    lua_createtable(L, 0, 2);
+    push_point(L, object->center);
     set_text(L, "name", object->name);
     lua_createtable(L, 0, 4);
     set_integer(L, "x", object->box.x);
@@ -123,17 +168,17 @@ static int new_scene(lua_State *L) {
     return 1;
 }
 
-/* camera({ width, height, focal, baseline, seed }, scene) */
+/* camera({ width, height, focal, target_size, seed }, scene) */
 static int new_camera(lua_State *L) {
-    const sim_optics optics = {(int)integer_field(L, 1, "width", 1, TEC_MAX_SIDE),
+    const sim_build build = {(int)integer_field(L, 1, "width", 1, TEC_MAX_SIDE),
                                (int)integer_field(L, 1, "height", 1, TEC_MAX_SIDE), focal_field(L, 1),
-                               bounded_field(L, 1, "baseline", 0, 1),
+                               bounded_field(L, 1, "target_size", 0, 90),
                                integer_field(L, 1, "seed", -MAX_SEED, MAX_SEED)};
     tec_error err;
-    check_status(L, tec_check_size(optics.width, optics.height, &err), &err);
-    account_memory(L, (size_t)32 * optics.width * optics.height);
+    check_status(L, tec_check_size(build.width, build.height, &err), &err);
+    account_memory(L, (size_t)40 * build.width * build.height);
     sim_camera **camera = (sim_camera **)push_handle(L, &CAMERA);
-    check_status(L, sim_camera_new(camera, check_handle(L, 2, &SCENE), &optics, &err), &err);
+    check_status(L, sim_camera_new(camera, check_handle(L, 2, &SCENE), &build, &err), &err);
     return 1;
 }
 

@@ -9,18 +9,31 @@ static int noise_length(const sim_camera *camera) {
     return NOISE_PLACES + 3 * camera->columns * SIM_TILE;
 }
 
+static sim_fan new_fan(sim_camera *camera) {
+    const size_t tiles = (size_t)camera->columns * camera->rows;
+    return (sim_fan){.rays = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_rays)),
+                     .strips = tec_arena_alloc(&camera->arena, camera->rows, sizeof(sim_bundle)),
+                     .bundles = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_bundle))};
+}
+
 static void allocate(sim_camera *camera) {
     tec_arena *arena = &camera->arena;
     const size_t tiles = (size_t)camera->columns * camera->rows;
     camera->cards = tec_arena_alloc(arena, camera->count, sizeof *camera->cards);
-    camera->rays = tec_arena_alloc(arena, tiles, sizeof *camera->rays);
-    camera->strips = tec_arena_alloc(arena, camera->rows, sizeof *camera->strips);
-    camera->bundles = tec_arena_alloc(arena, tiles, sizeof *camera->bundles);
+    camera->straight = new_fan(camera);
+    camera->skewed = new_fan(camera);
     camera->unfinished = tec_arena_alloc(arena, tiles, sizeof *camera->unfinished);
     camera->unfinished_in_row = tec_arena_alloc(arena, camera->rows, sizeof *camera->unfinished_in_row);
     camera->found = tec_arena_alloc(arena, tiles, sizeof *camera->found);
     camera->noise = tec_arena_alloc(arena, noise_length(camera), sizeof *camera->noise);
-    for (int side = 0; side < (camera->optics.baseline > 0 ? 2 : 1); side++) {
+    const int stride = 3 * (camera->columns + 1) * SIM_TILE;
+    for (int i = 0; i < 2; i++) {
+        camera->films[i] = (tec_image){.data = tec_arena_alloc(arena, camera->build.height, stride),
+                                       .width = camera->build.width, .height = camera->build.height,
+                                       .stride = stride, .channels = 3};
+        camera->shifted_rows[i] = tec_arena_alloc(arena, 1, stride);
+    }
+    for (int side = 0; side < 2; side++) {
         sim_eye *eye = &camera->eyes[side];
         eye->tiles = tec_arena_alloc(arena, tiles, sizeof *eye->tiles);
         eye->to_texel = tec_arena_alloc(arena, camera->count, sizeof *eye->to_texel);
@@ -28,15 +41,16 @@ static void allocate(sim_camera *camera) {
     }
 }
 
-tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_optics *optics, tec_error *err) {
-    sim_camera draft = {.optics = *optics,
+tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_build *build, tec_error *err) {
+    sim_camera draft = {.build = *build,
                         .scene = scene,
-                        .count = scene->count + sim_crowd_size(SIM_MAX_CROWD),
-                        .columns = tec_round_up(optics->width, SIM_TILE) / SIM_TILE,
-                        .rows = tec_round_up(optics->height, SIM_TILE) / SIM_TILE,
-                        .random = tec_random_seeded(optics->seed, STREAM)};
+                        .count = scene->count + 1 + sim_crowd_size(SIM_MAX_CROWD),
+                        .columns = tec_round_up(build->width, SIM_TILE) / SIM_TILE,
+                        .rows = tec_round_up(build->height, SIM_TILE) / SIM_TILE,
+                        .random = tec_random_seeded(build->seed, STREAM)};
     allocate(&draft);
-    const sim_card *crowd = sim_crowd_new(&draft.arena, optics->focal, optics->seed);
+    const sim_card *crowd = sim_crowd_new(&draft.arena, build->detail, build->seed);
+    const sim_card target = sim_target_new(&draft.arena, build->detail, build->target_size);
     sim_camera *camera = tec_arena_alloc(&draft.arena, 1, sizeof *camera);
     if (!camera) {
         tec_arena_free(draft.arena);
@@ -45,11 +59,11 @@ tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_optics *
 
     *camera = draft;
     for (int i = 0; i < camera->count; i++)
-        camera->cards[i] = i < scene->count ? scene->cards[i] : crowd[i - scene->count];
+        camera->cards[i] = i < scene->count ? scene->cards[i] : sim_is_target(camera, i) ? target : crowd[i - scene->count - 1];
+    sim_relief_fill(camera->panels, build->seed);
     camera->head_start = tec_random_uniform(&camera->random, 0, LONGEST_HEAD_START);
     for (int i = 0; i < noise_length(camera); i++)
         camera->noise[i] = (float)tec_random_normal(&camera->random);
-    sim_cast_rays(camera);
     scene->users++;
     *out = camera;
     return TEC_OK;
@@ -60,17 +74,28 @@ void sim_camera_free(sim_camera *camera) {
     tec_arena_free(camera->arena);
 }
 
-const sim_optics *sim_camera_optics(const sim_camera *camera) {
-    return &camera->optics;
+const sim_build *sim_camera_build(const sim_camera *camera) {
+    return &camera->build;
 }
 
-void sim_camera_expose(sim_camera *camera, sim_side side, const sim_shot *shot, double noise,
-                       tec_image *image) {
+static void read_row(const sim_camera *camera, const sim_eye *eye, int y, uint8_t *rgb) {
+    const sim_tile *strip = eye->tiles + (ptrdiff_t)(y / SIM_TILE) * camera->columns;
+    TEC_KERNELS(sim_draw_kernels)->read_out(rgb, camera->build.width, strip, y % SIM_TILE);
+}
+
+void sim_camera_expose(sim_camera *camera, const sim_shot *shot, const sim_sensor *sensor, tec_image *image) {
     const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
-    sim_render(camera, side, shot);
+    sim_eye *eye = &camera->eyes[shot->baseline > 0];
+    sim_cast_rays(camera, shot, sensor->shutter);
+    sim_render(camera, eye, shot);
+
+    const tec_image *film = &camera->films[0];
+    for (int y = 0; y < film->height; y++)
+        read_row(camera, eye, y, tec_image_row(film, y));
+    film = sim_blur(camera, sim_streak(camera, shot, sensor->exposure));
     for (int y = 0; y < image->height; y++) {
-        const sim_tile *strip = camera->eyes[side].tiles + (ptrdiff_t)(y / SIM_TILE) * camera->columns;
         const float *samples = camera->noise + tec_random_bits(&camera->random) % NOISE_PLACES;
-        kernels->read_out(tec_image_row(image, y), image->width, strip, y % SIM_TILE, samples, (float)noise);
+        kernels->develop(tec_image_row(image, y), tec_image_row(film, y), 3 * image->width,
+                         (float)sensor->brightness, samples, (float)sensor->noise);
     }
 }

@@ -10,20 +10,16 @@ typedef struct {
     mat3 axes;
 } sim_viewpoint;
 
-/** A card as an eye sees it, in terms of the eye's own rays. */
+/** The rays of every pixel, with bounds on those of the view, of each row of tiles and of each tile. */
 typedef struct {
-    mat3 to_texel;
-    vec3 nearness; /* Ray r meets the card at r / (nearness . r). */
-} sim_sight;
-
-/** Bounds on the x and y of some rays (x, y, 1). */
-typedef struct {
-    double left, right, bottom, top;
-} sim_bundle;
+    sim_rays *rays;
+    sim_bundle whole, *strips, *bundles;
+} sim_fan;
 
 /** An eye keeps its last view, and redraws only the tiles in which something changed. */
 typedef struct {
     sim_viewpoint viewpoint;
+    bool reusable; /* Whether the tiles were drawn along the lens's present rays. */
     sim_tile *tiles;
     mat3 *to_texel; /* For each card. */
     bool *in_view;
@@ -31,20 +27,24 @@ typedef struct {
 
 struct sim_camera {
     tec_arena arena;
-    sim_optics optics;
+    sim_build build;
     sim_scene *scene;
-    sim_card *cards; /* The scene's, then the crowd's. */
+    sim_card *cards; /* The scene's, the target, then the crowd's. */
     int count;
+    sim_card panels[SIM_PANELS];
     double head_start; /* Seconds that the movers have had at time 0. */
 
     int columns, rows; /* Of tiles. */
-    sim_rays *rays;
-    sim_bundle whole, *strips, *bundles; /* The rays of the view, of each row of tiles and of each tile. */
+    sim_lens lens;
+    sim_fan straight, skewed; /* The rays of that lens, and what a rolling shutter makes of them. */
+    const sim_fan *fan;       /* The one that is being drawn. */
     bool *unfinished;                    /* The tiles that are being drawn. */
     int *unfinished_in_row;
     int *found; /* Room for a list of tiles. */
     sim_eye eyes[2];
 
+    tec_image films[2]; /* The image before the sensor, in rows with a tile to spare. */
+    uint8_t *shifted_rows[2];
     float *noise;
     tec_random random;
 };
@@ -52,25 +52,48 @@ struct sim_camera {
 /* ---- optics.c ---- */
 
 /** The lens: the ray (x, y, 1) that a pixel sees. */
-vec3 sim_ray_of(const sim_optics *optics, tec_point pixel);
+vec3 sim_ray_of(const sim_build *build, const sim_lens *lens, tec_point pixel);
 /** Its inverse. What lies beside or behind the camera lands far outside the image, on its own side. */
-tec_point sim_pixel_of(const sim_optics *optics, vec3 ray);
-/** The mount: where the head puts an eye. */
-sim_viewpoint sim_viewpoint_of(const sim_optics *optics, sim_side side, tec_pose pose);
+tec_point sim_pixel_of(const sim_build *build, const sim_lens *lens, vec3 ray);
+/** The mount: where the head, at any pose, puts the eye of a shot. */
+sim_viewpoint sim_viewpoint_of(const sim_shot *shot, tec_pose pose);
 
-/** How many of the camera's cards, from the first, may take part in a shot. */
-int sim_cards_in(const sim_camera *camera, const sim_shot *shot);
-/** Whether card `index` is there in this shot. */
-bool sim_is_present(const sim_camera *camera, int index, const sim_shot *shot);
-/** The viewpoint from which a mover at home looks as it does from `eye` at `time`. */
-sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye, double time);
-sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye, double time);
+static inline tec_point sim_fovea(const sim_build *build) {
+    return (tec_point){(build->width - 1) / 2.0, (build->height - 1) / 2.0};
+}
+static inline bool sim_same_pose(tec_pose a, tec_pose b) {
+    return a.pan == b.pan && a.tilt == b.tilt;
+}
+static inline bool sim_is_target(const sim_camera *camera, int index) {
+    return index == camera->scene->count;
+}
+static inline bool sim_has_relief(const sim_camera *camera, const sim_shot *shot) {
+    return camera->scene->panorama.texels && shot->lens.offset > 0;
+}
+
+/** How many of the camera's cards, from the first, may be in the world. */
+int sim_cards_in(const sim_camera *camera, const sim_world *world);
+/** Whether card `index` is there. */
+bool sim_is_present(const sim_camera *camera, int index, const sim_world *world);
+/** The viewpoint from which a mover at home looks as it does from `eye`. */
+sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye, const sim_world *world);
+sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye, const sim_world *world);
+
+/* ---- rays.c ---- */
+
+/** Chooses the camera's fan for a shot, and brings it up to date. */
+void sim_cast_rays(sim_camera *camera, const sim_shot *shot, const tec_pose shutter[2]);
 
 /* ---- view.c ---- */
 
-/** Fills the camera's rays and their bundles from its lens. */
-void sim_cast_rays(sim_camera *camera);
 /** Brings the tiles of an eye up to date. */
-void sim_render(sim_camera *camera, sim_side side, const sim_shot *shot);
+void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot);
+
+/* ---- blur.c ---- */
+
+/** How far, and which way, the middle of the image travels during the exposure. In px. */
+tec_point sim_streak(const sim_camera *camera, const sim_shot *shot, const tec_pose exposure[2]);
+/** Spreads each pixel of the first film evenly along the streak. Returns the film that holds the result. */
+const tec_image *sim_blur(sim_camera *camera, tec_point streak);
 
 #endif

@@ -6,6 +6,7 @@
 #define RADIUS tec_radians(6)
 #define DISTANCE 1.25 /* m */
 enum { PATTERNS = 128, SLOWEST = 8, FASTEST = 20 /* degrees a second */, MAX_DETAIL = 1000, STREAM = 0x51c0 };
+enum { COMMON_SPEED = 2 /* degrees a second */, COMMON_STREAM = 0x51c2 };
 
 typedef struct {
     double radius; /* texels */
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     mat3 orbit; /* Its y is the pole of the great circle. */
     double phase, speed;
+    double common_slope; /* Of the way that all discs take when they drift as one. */
 } drift;
 
 static vec3 random_color(int index, int seed) {
@@ -36,16 +38,18 @@ static void paint_disc(const sim_picture *picture) {
         }
 }
 
-static sim_placement place_disc(const sim_mover *mover, double time) {
+static sim_placement place_disc(const sim_mover *mover, const sim_world *world) {
     const drift *route = mover->route;
-    return (sim_placement){.turn = compose(heading(route->phase + route->speed * time, 0), route->orbit)};
+    if (!world->coherent)
+        return (sim_placement){.turn = compose(heading(route->phase + route->speed * world->time, 0), route->orbit)};
+    const mat3 together = compose(heading(tec_radians(COMMON_SPEED) * world->time, 0), rolled(IDENTITY, route->common_slope));
+    return (sim_placement){.turn = compose(route->orbit, together)};
 }
 
-static drift random_drift(tec_random *random) {
-    drift route;
-    const double pan = tec_random_uniform(random, -TEC_PI, TEC_PI),
-                 tilt = asin(tec_random_uniform(random, -1, 1));
-    route.orbit = rolled(heading(pan, tilt), tec_random_uniform(random, -TEC_PI, TEC_PI));
+static drift random_drift(tec_random *random, uint64_t seed) {
+    tec_random common = tec_random_seeded(seed, COMMON_STREAM);
+    drift route = {.orbit = sim_random_axes(random)};
+    route.common_slope = tec_random_uniform(&common, -TEC_PI, TEC_PI);
     route.phase = tec_random_uniform(random, -TEC_PI, TEC_PI);
     route.speed = tec_radians(tec_random_uniform(random, SLOWEST, FASTEST));
     return route;
@@ -76,7 +80,7 @@ sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed) {
     }
     const mat3 to_texel = sim_projection(IDENTITY, density, (tec_point){(side - 1) / 2.0, (side - 1) / 2.0});
     for (int i = 0; i < count; i++) {
-        routes[i] = random_drift(&random);
+        routes[i] = random_drift(&random, seed);
         movers[i] = (sim_mover){"disc", {0, 0, DISTANCE}, DISTANCE * tan(RADIUS), place_disc, &routes[i]};
         cards[i] = (sim_card){&pictures[i % PATTERNS], to_texel, {0, 0, 1 / DISTANCE}, &movers[i], true};
     }

@@ -24,7 +24,7 @@ typedef struct sim_mover {
     const char *name;
     vec3 center; /* Of the sphere that holds it, at home. */
     double radius;
-    sim_placement (*place)(const struct sim_mover *mover, double time);
+    sim_placement (*place)(const struct sim_mover *mover, const sim_world *world);
     const void *route;
 } sim_mover;
 
@@ -44,6 +44,7 @@ struct sim_scene {
     sim_picture panorama; /* Equirectangular, inside a rim of one texel that continues it. May be empty. */
     sim_card *cards;      /* Later ones cover earlier ones. */
     int count;
+    double typical_distance; /* m */
 };
 
 /** An empty scene with one user, or NULL. */
@@ -55,6 +56,13 @@ tec_status sim_scene_finish(sim_scene **out, sim_scene *scene, tec_error *err);
 static inline mat3 sim_projection(mat3 axes, double density, tec_point center) {
     return (mat3){along(times(axes.x, density), axes.z, center.x),
                   along(times(axes.y, -density), axes.z, center.y), axes.z};
+}
+
+/** Axes that look anywhere, any way up, with equal chance. */
+static inline mat3 sim_random_axes(tec_random *random) {
+    const double pan = tec_random_uniform(random, -TEC_PI, TEC_PI);
+    const double tilt = asin(tec_random_uniform(random, -1, 1));
+    return rolled(heading(pan, tilt), tec_random_uniform(random, -TEC_PI, TEC_PI));
 }
 
 /** A texel from a color and an opacity in 0..1. */
@@ -78,5 +86,16 @@ static inline const sim_picture *sim_painted(sim_picture *picture) {
 sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed);
 /** How many of them cover that share of the sphere. */
 int sim_crowd_size(double share);
+/** A vivid disc, `size` degrees wide, that is wherever the world puts its target. */
+sim_card sim_target_new(tec_arena *arena, double detail, double size);
+
+/* ---- Relief: the depth that a photograph is given. Its picture lies on panels in front of a dome. ---- */
+
+enum { SIM_PANELS = 160 };
+#define SIM_DOME_RADIUS 3.0   /* m */
+#define SIM_RELIEF_DISTANCE 2 /* m, typically */
+
+/** Cards without pictures: a panel is where u / w and v / w are between 0 and 1. */
+void sim_relief_fill(sim_card panels[SIM_PANELS], uint64_t seed);
 
 #endif

@@ -3,40 +3,6 @@
 
 #include <string.h>
 
-#define NO_RAYS ((sim_bundle){INFINITY, -INFINITY, INFINITY, -INFINITY})
-
-static void widen(sim_bundle *bundle, sim_bundle other) {
-    bundle->left = other.left < bundle->left ? other.left : bundle->left;
-    bundle->right = other.right > bundle->right ? other.right : bundle->right;
-    bundle->bottom = other.bottom < bundle->bottom ? other.bottom : bundle->bottom;
-    bundle->top = other.top > bundle->top ? other.top : bundle->top;
-}
-
-static sim_bundle cast_tile(sim_rays *rays, const sim_optics *optics, int left, int top) {
-    sim_bundle bundle = NO_RAYS;
-    for (int i = 0; i < SIM_TILE_AREA; i++) {
-        const int x = left + i % SIM_TILE, y = top + i / SIM_TILE;
-        const vec3 ray = sim_ray_of(optics, (tec_point){x, y});
-        rays->x[i] = (float)ray.x;
-        rays->y[i] = (float)ray.y;
-        widen(&bundle, (sim_bundle){ray.x, ray.x, ray.y, ray.y});
-    }
-    return bundle;
-}
-
-void sim_cast_rays(sim_camera *camera) {
-    camera->whole = NO_RAYS;
-    for (int row = 0, tile = 0; row < camera->rows; row++) {
-        camera->strips[row] = NO_RAYS;
-        for (int column = 0; column < camera->columns; column++, tile++) {
-            camera->bundles[tile] =
-                cast_tile(&camera->rays[tile], &camera->optics, column * SIM_TILE, row * SIM_TILE);
-            widen(&camera->strips[row], camera->bundles[tile]);
-        }
-        widen(&camera->whole, camera->strips[row]);
-    }
-}
-
 /* The rays that meet a picture are those with edge . ray > 0 for all four edges. */
 typedef struct {
     vec3 edges[4];
@@ -68,12 +34,12 @@ static int find_tiles(sim_camera *camera, const sim_eye *eye, int card, bool onl
     const outline shape = outline_of(&eye->to_texel[card], camera->cards[card].picture);
     int count = 0;
     for (int row = 0; row < camera->rows; row++) {
-        sim_bundle span = camera->strips[row];
+        sim_bundle span = camera->fan->strips[row];
         if ((only_unfinished && !camera->unfinished_in_row[row]) || !narrow_to(&shape, &span))
             continue;
         for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++) {
             camera->found[count] = tile;
-            count += overlap(&span, &camera->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
+            count += overlap(&span, &camera->fan->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
         }
     }
     return count;
@@ -94,13 +60,13 @@ static void reopen_under(sim_camera *camera, sim_eye *eye, int card) {
 }
 
 /* Notes how the eye now sees a card. If that changed, the tiles that it left and entered are reopened. */
-static void track(sim_camera *camera, sim_eye *eye, int card, bool present, double time, bool all_open) {
+static void track(sim_camera *camera, sim_eye *eye, int card, bool present, const sim_world *world, bool all_open) {
     mat3 to_texel = eye->to_texel[card];
     bool in_view = false;
     if (present) {
-        to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, time).to_texel;
+        to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, world).to_texel;
         const outline shape = outline_of(&to_texel, camera->cards[card].picture);
-        sim_bundle span = camera->whole;
+        sim_bundle span = camera->fan->whole;
         in_view = narrow_to(&shape, &span);
     }
     const bool changed =
@@ -119,40 +85,72 @@ static void draw_card(sim_camera *camera, sim_eye *eye, int card) {
     for (int i = 0; i < count; i++) {
         const int tile = camera->found[i];
         const sim_picture *picture = sim_painted(camera->cards[card].picture);
-        if (kernels->draw_card(&eye->tiles[tile], &camera->rays[tile], &eye->to_texel[card], picture)) {
+        if (kernels->draw_card(&eye->tiles[tile], &camera->fan->rays[tile], &eye->to_texel[card], picture)) {
             camera->unfinished[tile] = false;
             camera->unfinished_in_row[tile / camera->columns]--;
         }
     }
 }
 
-static void finish_tiles(sim_camera *camera, sim_eye *eye) {
-    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
-    const sim_picture *panorama = &camera->scene->panorama;
-    const mat3 to_world = relate(IDENTITY, eye->viewpoint.axes);
-    for (int tile = 0; tile < camera->rows * camera->columns; tile++) {
-        if (camera->unfinished[tile] && panorama->texels)
-            kernels->draw_panorama(&eye->tiles[tile], &camera->rays[tile], &to_world, panorama);
-        camera->unfinished[tile] = false;
+/* Copies the panels that may show along some rays, and returns how many. */
+static int cull_panels(sim_sight *kept, const sim_sight *panels, int count, sim_bundle rays) {
+    static const sim_picture UNIT_SQUARE = {.width = 2, .height = 2};
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+        const outline shape = outline_of(&panels[i].to_texel, &UNIT_SQUARE);
+        sim_bundle span = rays;
+        if (narrow_to(&shape, &span))
+            kept[found++] = panels[i];
     }
-    memset(camera->unfinished_in_row, 0, camera->rows * sizeof(int));
+    return found;
 }
 
-void sim_render(sim_camera *camera, sim_side side, const sim_shot *shot) {
-    sim_eye *eye = &camera->eyes[side];
-    const sim_viewpoint viewpoint = sim_viewpoint_of(&camera->optics, side, shot->pose);
-    const bool turned =
-        !same_rows(viewpoint.axes, eye->viewpoint.axes) || !same(viewpoint.position, eye->viewpoint.position);
+static int see_panels(sim_sight *panels, const sim_camera *camera, const sim_eye *eye, const sim_world *world) {
+    for (int i = 0; i < SIM_PANELS; i++)
+        panels[i] = sim_sight_of(camera, &camera->panels[i], eye->viewpoint, world);
+    return cull_panels(panels, panels, SIM_PANELS, camera->fan->whole);
+}
+
+static void draw_panorama(sim_camera *camera, sim_eye *eye, const sim_shot *shot) {
+    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    const mat3 to_world = relate(IDENTITY, eye->viewpoint.axes);
+    const vec3 position = apply(eye->viewpoint.axes, eye->viewpoint.position);
+    const bool relief = sim_has_relief(camera, shot);
+    sim_sight in_view[SIM_PANELS], in_tile[SIM_PANELS];
+    const int count = relief ? see_panels(in_view, camera, eye, &shot->world) : 0;
+    for (int tile = 0; tile < camera->rows * camera->columns; tile++) {
+        if (!camera->unfinished[tile])
+            continue;
+        sim_rays from_origin;
+        const sim_rays *rays = &camera->fan->rays[tile];
+        if (relief)
+            kernels->meet_relief(&from_origin, rays, position, in_tile,
+                                 cull_panels(in_tile, in_view, count, camera->fan->bundles[tile]));
+        kernels->draw_panorama(&eye->tiles[tile], relief ? &from_origin : rays, &to_world, &camera->scene->panorama);
+    }
+}
+
+void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot) {
+    const sim_world *world = &shot->world;
+    const sim_viewpoint viewpoint = sim_viewpoint_of(shot, shot->pose);
+    const bool straight = camera->fan == &camera->straight;
+    const bool anew = !straight || !eye->reusable || !same_rows(viewpoint.axes, eye->viewpoint.axes) ||
+                      !same(viewpoint.position, eye->viewpoint.position);
     eye->viewpoint = viewpoint;
-    for (int tile = 0; turned && tile < camera->rows * camera->columns; tile++)
+    eye->reusable = straight;
+    const int tiles = camera->rows * camera->columns;
+    for (int tile = 0; anew && tile < tiles; tile++)
         reopen(camera, eye, tile);
 
-    const int count = sim_cards_in(camera, shot);
+    const int count = sim_cards_in(camera, world);
     for (int card = 0; card < camera->count; card++)
-        if (card < count ? turned || camera->cards[card].mover : eye->in_view[card])
-            track(camera, eye, card, card < count && sim_is_present(camera, card, shot), shot->time, turned);
+        if (card < count ? anew || camera->cards[card].mover : eye->in_view[card])
+            track(camera, eye, card, card < count && sim_is_present(camera, card, world), world, anew);
     for (int card = count - 1; card >= 0; card--)
         if (eye->in_view[card])
             draw_card(camera, eye, card);
-    finish_tiles(camera, eye);
+    if (camera->scene->panorama.texels)
+        draw_panorama(camera, eye, shot);
+    memset(camera->unfinished, 0, tiles * sizeof *camera->unfinished);
+    memset(camera->unfinished_in_row, 0, camera->rows * sizeof *camera->unfinished_in_row);
 }

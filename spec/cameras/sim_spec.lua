@@ -6,6 +6,10 @@ local heads = require("tectum.heads.sim")
 local FOCAL = 174 / math.tan(math.rad(25))
 local FOVEA = { x = 173.5, y = 127.5 }
 
+local function clean(keys)
+  return cameras.new(require("tectum.tables").merge({ faults = false }, keys))
+end
+
 local function gray(width, height, level_at)
   local rows = {}
   for y = 0, height - 1 do
@@ -57,7 +61,7 @@ end
 
 --- A camera, and a function that takes a frame at any pose.
 local function posable(keys)
-  local camera, current = cameras.new(keys), nil
+  local camera, current = clean(keys), nil
   camera:mount {
     pose = function()
       return current
@@ -107,7 +111,7 @@ describe("the simulated camera", function()
       local stripes = gray(720, 360, function(x)
         return x % 2 * 200
       end)
-      local image = cameras.new({ scene = stripes, width = 32, height = 24, noise = 0 }):read().image
+      local image = clean({ scene = stripes, width = 32, height = 24, noise = 0 }):read().image
       local low, high = image:plane("g"):range()
       assert.near(100, 255 * low, 6)
       assert.near(100, 255 * high, 6)
@@ -117,7 +121,7 @@ describe("the simulated camera", function()
       local disc = gray(180, 240, function(x, y)
         return (x - 89.5) ^ 2 + (y - 119.5) ^ 2 < 100 and 255 or 0
       end)
-      local level, wide, tall = green(cameras.new({ scene = disc, noise = 0 }):read().image), 0, 0
+      local level, wide, tall = green(clean({ scene = disc, noise = 0 }):read().image), 0, 0
       for i = 0, 255 do
         wide, tall = wide + level(46 + i, 128) / 255, tall + level(174, i) / 255
       end
@@ -135,12 +139,12 @@ describe("the simulated camera", function()
         gray(width, 5, function()
           return width
         end):save(path)
-        assert.equal(width, green(cameras.new({ scene = path, noise = 0 }):read().image)(9, 9))
+        assert.equal(width, green(clean({ scene = path, noise = 0 }):read().image)(9, 9))
       end
     end)
 
     it("has one eye, no depth and no movers", function()
-      local camera = cameras.new { scene = BLANK }
+      local camera = clean { scene = BLANK }
       local frame = camera:read()
       assert.is_nil(frame.right)
       assert.equal(math.huge, camera:depth(FOVEA, frame))
@@ -200,7 +204,7 @@ describe("the simulated camera", function()
     end)
 
     it("has things that move now and then, inside their boxes", function()
-      local camera = cameras.new { noise = 0, stereo = false, fps = 2 }
+      local camera = clean { noise = 0, stereo = false, fps = 2 }
       local previous, still, names = camera:read(), 0, {}
       for _ = 1, 60 do
         local frame = camera:read()
@@ -253,7 +257,7 @@ describe("the simulated camera", function()
   end)
 
   it("adds fresh noise of the given strength", function()
-    local camera = cameras.new { scene = BLANK }
+    local camera = clean { scene = BLANK }
     for _, sigma in ipairs { 2, 9 } do
       camera:set("noise", sigma)
       local first, second = camera:read().image:plane("r") * 255, camera:read().image:plane("r") * 255
@@ -265,7 +269,7 @@ describe("the simulated camera", function()
 
   it("gives the same bytes for the same seed only", function()
     local function film(seed)
-      local camera = cameras.new { seed = seed, movers = 0.2, width = 100, height = 70 }
+      local camera = clean { seed = seed, movers = 0.2, width = 100, height = 70 }
       return camera:read().image:bytes() .. camera:read().right:bytes()
     end
     assert.is_true(film(5) == film(5))
@@ -273,8 +277,8 @@ describe("the simulated camera", function()
   end)
 
   it("shares its clock with a simulated head", function()
-    local head = heads.new { speed = 10, acceleration = 100 }
-    local camera = cameras.new { scene = BLANK, head = head, fps = 10 }
+    local head = heads.new { faults = false, speed = 10, acceleration = 100 }
+    local camera = clean { scene = BLANK, head = head, fps = 10 }
     local first = camera:read()
     assert.same({ 0, 0 }, { first.index, first.time })
     head:move { pan = 10, tilt = 0 }
@@ -287,13 +291,13 @@ describe("the simulated camera", function()
   end)
 
   it("names what it refuses", function()
-    local camera = cameras.new { scene = BLANK }
+    local camera = clean { scene = BLANK }
     local frame = camera:read()
     for message, mistake in pairs {
-      ["movers must be true, false or a share"] = { cameras.new, { movers = 1 } },
-      ["scene must be 'room'"] = { cameras.new, { scene = T.map(2, 2) } },
+      ["movers must be true, false or a share"] = { clean, { movers = 1 } },
+      ["scene must be 'room'"] = { clean, { scene = T.map(2, 2) } },
 
-      ["no%-such%-photo.jpg"] = { cameras.new, { scene = "no-such-photo.jpg" } },
+      ["no%-such%-photo.jpg"] = { clean, { scene = "no-such-photo.jpg" } },
       ["fov cannot change"] = { camera.set, camera, "fov", 30 },
       ["must be a head"] = { camera.mount, camera, {} },
       ["to must be a frame"] = { camera.transfer, camera, FOVEA, frame, {} },

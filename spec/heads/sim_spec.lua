@@ -27,7 +27,7 @@ describe("the simulated head", function()
 
   it("keeps within its range, speed and acceleration however it is retargeted or stopped", function()
     local random, dt = require("tectum.core.base").generator(3), 0.002
-    local head = sim.new { step = false, speed = 200, acceleration = 1500, pan = { min = -20, max = 35 } }
+    local head = sim.new { faults = false, step = false, speed = 200, acceleration = 1500, pan = { min = -20, max = 35 } }
     local angle, speed, fastest, hardest, lowest, highest = 0, 0, 0, 0, 0, 0
     for _ = 1, 20000 do
       local dice = random()
@@ -60,7 +60,7 @@ describe("the simulated head", function()
   end)
 
   it("rests on whole steps inside its limits", function()
-    local head = sim.new { step = 1, tilt = { min = 5, max = 25 } }
+    local head = sim.new { faults = false, step = 1, tilt = { min = 5, max = 25 } }
     assert.same({ pan = { min = -60, max = 60 }, tilt = { min = 5, max = 25 } }, head.limits)
     assert.same({ pan = 0, tilt = 5 }, head:pose())
     head:move { pan = -7.6, tilt = 1e308 }

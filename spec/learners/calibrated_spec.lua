@@ -12,7 +12,7 @@ describe("the calibrated learner", function()
   end)
 
   it("centers any point from any pose, as the simulator judges it", function()
-    local camera, learner = require("tectum.cameras.sim").new({ fov = 64 }), new()
+    local camera, learner = require("tectum.cameras.sim").new({ fov = 64, faults = false }), new()
     learner:set("fov", 64)
     for _, tilt in ipairs({ -55, 0, 30, 80 }) do
       for _, point in ipairs({ { x = 0, y = 0 }, { x = 300.25, y = 200.5 }, { x = 173.5, y = 255 } }) do

@@ -145,20 +145,79 @@ static void draw_panorama(sim_tile *tile, const sim_rays *rays, const mat3 *to_w
     blend_behind(tile, &found, VECTORS, picture);
 }
 
-static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y, const float *noise, float sigma) {
-    enum { RUN = 32 * SIM_TILE };
-    uint8_t samples[3 * RUN + 1];
-    for (int start = 0; start < width; start += RUN) {
-        const int count = tec_min(RUN, width - start);
-        for (int x = 0; x < count; x += SIM_TILE) {
-            const uint32_t *pixels = tiles[(start + x) / SIM_TILE].pixels + y * SIM_TILE;
-            for (int i = 0; i < SIM_TILE; i++) /* Each pixel overwrites the opacity of the one before. */
-                memcpy(samples + 3 * (x + i), pixels + i, sizeof *pixels);
-        }
-        for (int i = 0; i < 3 * count; i += TEC_LANES)
-            vstore_u8(samples + i, vload_u8(samples + i) + sigma * vload(noise + 3 * start + i));
-        memcpy(rgb + 3 * start, samples, 3 * (size_t)count);
+static sim_bundle bound(const sim_rays *rays) {
+    vf left = vload(rays->x), right = left, bottom = vload(rays->y), top = bottom;
+    for (int i = TEC_LANES; i < SIM_TILE_AREA; i += TEC_LANES) {
+        left = vmin(left, vload(rays->x + i));
+        right = vmax(right, vload(rays->x + i));
+        bottom = vmin(bottom, vload(rays->y + i));
+        top = vmax(top, vload(rays->y + i));
+    }
+    return (sim_bundle){-vlargest(-left), vlargest(right), -vlargest(-bottom), vlargest(top)};
+}
+
+TEC_INLINE void store_rays(sim_rays *rays, int i, vf x, vf y, vf z) {
+    const vf scale = 1 / vmax(z, vsplat(0.01F));
+    vstore(rays->x + i, x * scale);
+    vstore(rays->y + i, y * scale);
+}
+
+static void turn_rows(sim_rays *out, const sim_rays *rays, int tiles, const mat3 turns[SIM_TILE]) {
+    for (int y = 0; y < SIM_TILE; y++) {
+        const row right = narrow(turns[y].x), up = narrow(turns[y].y), ahead = narrow(turns[y].z);
+        for (int tile = 0; tile < tiles; tile++)
+            for (int i = y * SIM_TILE; i < (y + 1) * SIM_TILE; i += TEC_LANES)
+                store_rays(out + tile, i, project(right, rays + tile, i), project(up, rays + tile, i),
+                           project(ahead, rays + tile, i));
     }
 }
 
-TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card, draw_panorama, read_out};
+/* A ray r meets a surface at eye + r / n. On the dome, |n eye + r| = n R gives the nearness n. */
+static void meet_relief(sim_rays *out, const sim_rays *rays, vec3 eye, const sim_sight *panels, int count) {
+    const row from = narrow(eye);
+    const float room = (float)(SIM_DOME_RADIUS * SIM_DOME_RADIUS - dot(eye, eye));
+    vf nearness[VECTORS];
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+        const vf x = vload(rays->x + i), y = vload(rays->y + i), outward = project(from, rays, i);
+        nearness[i / TEC_LANES] = (outward + vsqrt(outward * outward + room * (x * x + y * y + 1))) * (1 / room);
+    }
+    for (const sim_sight *panel = panels; panel < panels + count; panel++) {
+        const row to_u = narrow(panel->to_texel.x), to_v = narrow(panel->to_texel.y);
+        const row to_w = narrow(panel->to_texel.z), to_nearness = narrow(panel->nearness);
+        for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+            const vf u = project(to_u, rays, i), v = project(to_v, rays, i), w = project(to_w, rays, i);
+            const vi inside = vmin(vmin(u, w - u), vmin(v, w - v)) > 0;
+            nearness[i / TEC_LANES] = vmax(nearness[i / TEC_LANES], vkeep(inside, project(to_nearness, rays, i)));
+        }
+    }
+    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
+        const vf n = nearness[i / TEC_LANES];
+        store_rays(out, i, vload(rays->x + i) + n * from.x, vload(rays->y + i) + n * from.y, 1 + n * from.z);
+    }
+}
+
+static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y) {
+    for (int x = 0; x < width; x += SIM_TILE) {
+        const uint32_t *pixels = tiles[x / SIM_TILE].pixels + y * SIM_TILE;
+        for (int i = 0; i < SIM_TILE; i++) /* Each pixel overwrites the opacity of the one before. */
+            memcpy(rgb + 3 * (x + i), pixels + i, sizeof *pixels);
+    }
+}
+
+static void smear(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count, float weight) {
+    for (int i = 0; i < count; i += TEC_LANES)
+        vstore_u8(out + i, (1 - 2 * weight) * vload_u8(middle + i) + weight * (vload_u8(before + i) + vload_u8(after + i)));
+}
+
+static void develop(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise, float sigma) {
+    int i = 0;
+    for (; i + TEC_LANES <= count; i += TEC_LANES)
+        vstore_u8(out + i, brightness * vload_u8(film + i) + sigma * vload(noise + i));
+    if (i < count) {
+        uint8_t tail[TEC_LANES];
+        vstore_u8(tail, brightness * vload_u8(film + i) + sigma * vload(noise + i));
+        memcpy(out + i, tail, count - i);
+    }
+}
+
+TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card, draw_panorama, bound, turn_rows, meet_relief, read_out, smear, develop};

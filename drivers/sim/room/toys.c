@@ -8,7 +8,8 @@ typedef struct {
     double spin;           /* Radians that it rolls from home to the end. */
 } errand;
 
-static sim_placement place_toy(const sim_mover *mover, double time) {
+static sim_placement place_toy(const sim_mover *mover, const sim_world *world) {
+    const double time = world->time;
     const errand *route = mover->route;
     const double trip = floor(time / route->period),
                  progress = ease((time - trip * route->period) / route->moving);

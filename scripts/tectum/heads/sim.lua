@@ -1,7 +1,13 @@
 --- A simulated pan-tilt head. Its clock is virtual: it moves on only in `wait` and when its camera takes a frame.
+local axes = require("tectum.simulator.axis")
+local base = require("tectum.core.base")
 local errors = require("tectum.errors")
+local faults = require("tectum.simulator.faults")
 local settings = require("tectum.settings")
+local tables = require("tectum.tables")
 local sim = {}
+
+local AXES, STREAM = { "pan", "tilt" }, 0x51ea
 
 ---@param axis string
 ---@param reach number The default limit on either side, degrees.
@@ -25,6 +31,21 @@ local function travel(axis, reach, most)
   }
 end
 
+local GAIN = { type = "number", min = -10, max = 10, default = 1, help = "Real degrees for each reported degree." }
+local GAINS = settings.declare("sim head.gain", { pan = GAIN, tilt = GAIN })
+
+---@param gain any
+---@param name string
+---@return number|{ pan: number, tilt: number }
+local function check_gain(gain, name)
+  if type(gain) == "table" then
+    return GAINS:resolve(gain)
+  elseif not (settings.is_finite(gain) and math.abs(gain) <= GAIN.max) then
+    errors.usage("%s must be %s or { pan = , tilt = }, not %s", name, settings.expected(GAIN), errors.describe(gain))
+  end
+  return gain
+end
+
 sim.schema = settings.declare("sim head", {
   pan = travel("pan", 60, 180),
   tilt = travel("tilt", 30, 90),
@@ -42,108 +63,74 @@ sim.schema = settings.declare("sim head", {
     max = 10,
     default = 0.05,
     off = true,
+    live = true,
     help = "Resolution of the motors and their encoders, degrees; 0 is continuous, and the paper's head has 1.",
   },
+  faults = faults.switch("false turns off jitter, backlash, ringing and tilt_offset, unless they are given."),
+  jitter = faults.amount(0.02, 0, 10, "Standard deviation of where a move really ends, unseen by the encoders, degrees."),
+  backlash = faults.amount(0.1, 0, 10, "Play between the encoders and the camera, real degrees."),
+  ringing = faults.amount(0.1, 0, 10, "Amplitude of the damped swing after a move of 10 degrees or more, degrees."),
+  tilt_offset = faults.amount(0.5, -45, 45, "The real tilt when the encoder reports 0, degrees."),
+  gain = {
+    type = "any",
+    default = 1,
+    live = true,
+    check = check_gain,
+    help = "Real degrees for each reported degree, of either sign: a number or { pan = , tilt = }.",
+  },
+  gain_loss = faults.amount(0, 0, 1, "The share of both gains that is lost."),
+  seed = { type = "integer", min = -2 ^ 53, max = 2 ^ 53, default = 1, help = "Chooses the jitter." },
 })
 
---- One axis. Its motion is a list of phases of constant acceleration, the last of which is rest.
----@class tectum.SimMotor
----@field range { min: number, max: number }
----@field settings table
----@field phases { time: number, angle: number, speed: number, acceleration: number }[]
-local Motor = {}
-Motor.__index = Motor
-
----@param range { min: number, max: number }
 ---@param values table
----@return tectum.SimMotor
-local function new_motor(range, values)
-  local motor = setmetatable({ range = { min = range.min, max = range.max }, settings = values }, Motor)
-  motor.phases = { { time = 0, angle = motor:nearest_step(0), speed = 0, acceleration = 0 } }
-  return motor
-end
-
---- The nearest angle at which the motor can rest.
----@param angle number
----@return number
-function Motor:nearest_step(angle)
-  local step = self.settings.step
-  if step and step > 1e-9 then
-    angle = math.floor(angle / step + 0.5) / (1 / step) -- Dividing keeps decimal steps decimal.
-  end
-  return math.max(self.range.min, math.min(self.range.max, angle)) + 0.0
-end
-
----@param time number
----@return number angle
----@return number speed
-function Motor:state(time)
-  local current = #self.phases
-  while current > 1 and self.phases[current].time > time do
-    current = current - 1
-  end
-  local phase = self.phases[current]
-  local elapsed = math.max(0, time - phase.time)
-  local speed = phase.speed + phase.acceleration * elapsed
-  return phase.angle + (phase.speed + speed) / 2 * elapsed, speed
-end
-
---- Where the motor would come to rest if it braked from `time` on.
----@param time number
----@return number
-function Motor:stopping_angle(time)
-  local angle, speed = self:state(time)
-  return angle + speed * math.abs(speed) / (2 * self.settings.acceleration)
-end
-
----@return number
-function Motor:arrival()
-  return self.phases[#self.phases].time
-end
-
---- Plans the quickest way to a target from the motor's state at `time`: speed up, cruise, brake.
----@param target number
----@param time number
-function Motor:drive(target, time)
-  target = self:nearest_step(target)
-  if target == self.phases[#self.phases].angle then
-    return
-  end
-  local angle, speed = self:state(time)
-  local sign = target >= self:stopping_angle(time) and 1 or -1
-  local limit, distance = self.settings.acceleration, sign * (target - angle)
-  local unbounded = math.sqrt(math.max(0, limit * distance + speed * speed / 2))
-  local peak = math.min(self.settings.speed, unbounded)
-  local cruise = peak < unbounded and (unbounded * unbounded - peak * peak) / (limit * peak) or 0
-
-  self.phases = {}
-  for _, leg in ipairs({ { (peak - sign * speed) / limit, sign }, { cruise, 0 }, { peak / limit, -sign } }) do
-    table.insert(self.phases, { time = time, angle = angle, speed = speed, acceleration = leg[2] * limit })
-    time = time + math.max(0, leg[1])
-    angle, speed = self:state(time)
-  end
-  table.insert(self.phases, { time = time, angle = target, speed = 0, acceleration = 0 })
+---@param axis string
+---@return tectum.SimGear
+local function gear_of(values, axis)
+  local gain = type(values.gain) == "table" and values.gain[axis] or values.gain
+  return {
+    gain = gain * (1 - (values.gain_loss or 0)),
+    backlash = values.backlash or 0,
+    offset = axis == "tilt" and values.tilt_offset or 0,
+  }
 end
 
 ---@class tectum.SimHead
 ---@field limits { pan: { min: number, max: number }, tilt: { min: number, max: number } }
 ---@field settings table
 ---@field clock { now: number } Virtual seconds, shared with the cameras that ride on the head.
----@field private motors { pan: tectum.SimMotor, tilt: tectum.SimMotor }
+---@field private given table
+---@field private axes { pan: tectum.SimAxis, tilt: tectum.SimAxis }
+---@field private random fun(): number
 ---@field private closed boolean?
-local Head = {}
+local Head = { schema = sim.schema }
 Head.__index = Head
 
 ---@param keys table?
 ---@return tectum.SimHead
 function sim.new(keys)
-  local values = sim.schema:resolve(keys)
-  return setmetatable({
+  local values = faults.resolve(sim.schema, keys)
+  local head = setmetatable({
     settings = values,
+    given = tables.merge(keys),
     limits = { pan = values.pan, tilt = values.tilt },
     clock = { now = 0 },
-    motors = { pan = new_motor(values.pan, values), tilt = new_motor(values.tilt, values) },
+    axes = {},
+    random = base.generator(values.seed, STREAM),
   }, Head)
+  for _, axis in ipairs(AXES) do
+    head.axes[axis] = axes.new(values[axis], values, gear_of(values, axis))
+  end
+  return head
+end
+
+--- Changes a live setting from now on.
+---@param key string
+---@param value any
+function Head:set(key, value)
+  self.given, self.settings = faults.change(sim.schema, self.given, key, value)
+  for _, axis in ipairs(AXES) do
+    self.axes[axis]:refit(self.clock.now, self.settings, gear_of(self.settings, axis))
+  end
 end
 
 --- Sets off toward a pose, clamped to the limits. A move under way bends toward the new target.
@@ -154,33 +141,45 @@ function Head:move(pose)
   elseif type(pose) ~= "table" then
     errors.usage("move: the pose must be { pan = , tilt = }, not %s", errors.describe(pose))
   end
-  for _, axis in ipairs({ "pan", "tilt" }) do
+  for _, axis in ipairs(AXES) do
     local angle = pose[axis]
     if type(angle) ~= "number" or angle ~= angle or math.abs(angle) == math.huge then
       errors.usage("move: %s must be a finite number of degrees, not %s", axis, errors.describe(angle))
     end
   end
-  self.motors.pan:drive(pose.pan, self.clock.now)
-  self.motors.tilt:drive(pose.tilt, self.clock.now)
+  for _, axis in ipairs(AXES) do
+    local radius = math.sqrt(-2 * math.log(1 - self.random())) -- Box and Muller's normal deviate.
+    local slip = (self.settings.jitter or 0) * radius * math.cos(2 * math.pi * self.random())
+    self.axes[axis]:drive(self.clock.now, pose[axis], slip)
+  end
 end
 
 --- Where the head really points, which only a simulated camera may know.
+---@param time number? Now, or up to 2 s ago.
 ---@return { pan: number, tilt: number }
-function Head:true_pose()
-  return { pan = (self.motors.pan:state(self.clock.now)), tilt = (self.motors.tilt:state(self.clock.now)) }
+function Head:true_pose(time)
+  time = time or self.clock.now
+  return { pan = self.axes.pan:real(time), tilt = self.axes.tilt:real(time) }
+end
+
+--- The truth about an axis: but for steps, play, jitter and ringing, its real angle is gain * reported + offset.
+---@param axis "pan"|"tilt"
+---@return number gain
+---@return number offset
+function Head:calibration(axis)
+  return self.axes[axis]:calibration()
 end
 
 --- What the encoders report.
 ---@return { pan: number, tilt: number }
 function Head:pose()
-  local pose = self:true_pose()
-  return { pan = self.motors.pan:nearest_step(pose.pan), tilt = self.motors.tilt:nearest_step(pose.tilt) }
+  return { pan = self.axes.pan:encoder(self.clock.now), tilt = self.axes.tilt:encoder(self.clock.now) }
 end
 
 ---@private
 ---@return number
 function Head:arrival()
-  return math.max(self.motors.pan:arrival(), self.motors.tilt:arrival())
+  return math.max(self.axes.pan:arrival(), self.axes.tilt:arrival())
 end
 
 ---@return boolean
@@ -190,9 +189,8 @@ end
 
 --- Brakes as hard as the motors can.
 function Head:stop()
-  for _, motor in pairs(self.motors) do
-    motor:drive(motor:stopping_angle(self.clock.now), self.clock.now)
-  end
+  self.axes.pan:stop(self.clock.now)
+  self.axes.tilt:stop(self.clock.now)
 end
 
 --- Moves the clock on until the head has settled.
