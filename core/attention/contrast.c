@@ -4,11 +4,14 @@
 #include <math.h>
 #include <string.h>
 
-/* Rises from the edge over 5% of the side, because a mirrored border makes things there look larger. */
-static float *taper_new(tec_arena *arena, int n) {
+/* Rises from the edge over 5% of the side, because a mirrored border makes things there look larger. It goes
+ * on rising to the middle, by just more than rounding, which would otherwise scatter maxima along a ridge. */
+static float *taper_new(tec_arena *arena, int n, double slope) {
     float *taper = tec_arena_alloc(arena, n, sizeof *taper);
-    for (int i = 0; taper && i < n; i++)
-        taper[i] = (float)fmin(1, (tec_min(i, n - 1 - i) + 0.5) / (0.05 * n));
+    for (int i = 0; taper && i < n; i++) {
+        const double from_edge = tec_min(i, n - 1 - i) + 0.5;
+        taper[i] = (float)(fmin(1, from_edge / (0.05 * n)) * (1 - slope * (0.5 * n - from_edge)));
+    }
     return taper;
 }
 
@@ -41,8 +44,8 @@ void tec_contrast_init(tec_contrast *contrast, tec_arena *arena, int width, int 
         }
         if (l > TEC_CELL_LEVEL)
             continue;
-        level->taper_x = taper_new(arena, level->width);
-        level->taper_y = taper_new(arena, level->height);
+        level->taper_x = taper_new(arena, level->width, 1e-5);
+        level->taper_y = taper_new(arena, level->height, 2e-5);
         for (int i = 0; i < 2; i++) {
             level->enlarge_x[i] =
                 tec_taps_new(arena, tec_level_size(width, l + gap + i), level->width, enlarge);

@@ -78,17 +78,31 @@ void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const 
     }
 }
 
+/* Where the kernel overhangs the border, the mirror breaks the phase of a texture and the border would stand
+ * out. There the nearest sample that is clear of it stands in; on a tiny level none is. */
+static int clear_of_border(int i, int n) {
+    const int rim = n >= 12 ? 2 : 0;
+    return tec_max(rim, tec_min(i, n - 1 - rim));
+}
+
 static void filter_octave(const tec_orientation *orientation, const tec_octave *octave) {
     const tec_level *source = octave->source;
-    for (int y = 0; y < source->map.height / 2; y++) {
+    const int width = source->map.width / 2, height = source->map.height / 2;
+    const int rim = clear_of_border(0, width);
+    for (int y = 0; y < height; y++) {
         float *out[TEC_ANGLES];
         for (int a = 0; a < TEC_ANGLES; a++)
             out[a] = octave->energy[a]->rows[y];
         TEC_KERNELS(tec_halving_kernels)
-            ->gabor_row(out, source->rows + 2 * y, source->map.width, &orientation->taps,
-                        orientation->scratch);
-        for (int a = 0; a < TEC_ANGLES; a++)
+            ->gabor_row(out, source->rows + 2 * clear_of_border(y, height), source->map.width,
+                        &orientation->taps, orientation->scratch);
+        for (int a = 0; a < TEC_ANGLES; a++) {
+            for (int x = 0; x < rim; x++) {
+                out[a][x] = out[a][rim];
+                out[a][width - 1 - x] = out[a][width - 1 - rim];
+            }
             tec_pyramid_push(octave->energy[a], y);
+        }
     }
 }
 

@@ -44,10 +44,9 @@ static void weigh_row(const tec_center_row *center, const tec_surround_row surro
 }
 
 /* A maximum must beat the neighbors that come before it, column by column, and only equal the later ones,
- * so that a plateau counts once. Values closer than rounding can tell apart are equal. */
+ * so that a plateau counts once. */
 TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n,
                        bool counting) {
-    const float margin = 1e-5F;
     const vf least = vload(peaks->least.lane);
     vf highest = vload(peaks->highest.lane), squares = vload(peaks->squares.lane);
     vf sum = vload(peaks->sum.lane), count = vload(peaks->count.lane);
@@ -56,8 +55,7 @@ TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, c
     for (int x = 1; x <= n; x++) {
         const vf next_above = vload(up + x * TEC_LANES), next = vload(middle + x * TEC_LANES);
         const vf next_below = vload(down + x * TEC_LANES), right = vmax(vmax(next_above, next_below), next);
-        const vi is_peak =
-            (value * (1 - margin) > vmax(left, above)) & (value * (1 + margin) >= vmax(right, below));
+        const vi is_peak = (value > vmax(left, above)) & (value >= vmax(right, below));
         if (counting) {
             sum += vkeep(is_peak & (value >= least), value);
             count += vkeep(is_peak & (value >= least), vsplat(1));

@@ -14,7 +14,7 @@ local scenes = { arg[2] or "room", select(3, ...) }
 ---@param schedule table[]
 ---@return tectum.Gaze
 local function papers_gaze(scene, seed, schedule)
-  return T.gaze{
+  return T.gaze {
     camera = { "sim", scene = scene, stereo = false, movers = false, faults = false },
     head = { "sim", step = 1, faults = false },
     learner = "rodemann",
@@ -29,7 +29,7 @@ local rows = {}
 ---@param saccades integer
 ---@param labels table
 local function collect(g, saccades, labels)
-  for _, row in ipairs(g:run{ saccades = saccades }.rows) do
+  for _, row in ipairs(g:run { saccades = saccades }.rows) do
     row.scene, row.condition = labels.scene, labels.condition
     rows[#rows + 1] = row
   end
@@ -47,8 +47,8 @@ for _, scene in ipairs(scenes) do
         { saccades = 150, every = 20, ["camera.movers"] = 0.3 },
         { saccades = 160, every = 20, ["camera.movers"] = false },
       })
-      g:run{ saccades = 150 }
-      g:set{ ["learner.verify"] = false }:set(WITH_MOVERS[condition])
+      g:run { saccades = 150 }
+      g:set { ["learner.verify"] = false }:set(WITH_MOVERS[condition])
       collect(g, 150, { scene = scene, condition = condition })
     end
   end
@@ -64,13 +64,18 @@ local MEASURES = {
   { "movers, no gate", "no gate", 200, 300 },
 }
 
-local all = results.new(rows)
+local all, medians = results.new(rows), {}
 print("Median true error in px: over all scenes, then in each")
-for _, measure in ipairs(MEASURES) do
-  local chosen = all:where{ condition = measure[2], n = T.range(measure[3], measure[4]) }
-  io.write(("%-20s %6.1f  |"):format(measure[1], (chosen:median("true_error"))))
+for position, measure in ipairs(MEASURES) do
+  local chosen = all:where { condition = measure[2], n = T.range(measure[3], measure[4]) }
+  medians[position] = chosen:median("true_error")
+  io.write(("%-20s %6.1f  |"):format(measure[1], medians[position]))
   for _, scene in ipairs(scenes) do
-    io.write((" %6.1f"):format((chosen:where{ scene = scene }:median("true_error"))))
+    io.write((" %6.1f"):format((chosen:where { scene = scene }:median("true_error"))))
   end
   print()
 end
+
+assert(medians[1] <= 20 and medians[4] <= 10, "the learner is less accurate than the paper's")
+assert(medians[2] <= 25 and medians[3] <= 25, "the learner did not readapt in 50 saccades")
+assert(medians[6] <= 1.2 * medians[5] and medians[7] > 1.2 * medians[5], "the gate made no difference")

@@ -226,7 +226,8 @@ function Gaze:look(target)
   end
   local started
   self:pass_frames(function()
-    if not started and not self.saccade and self.at_rest[2] then
+    local run_is_ending = self.in_policy and self.is_over() -- The head stays put until the next run.
+    if not started and not self.saccade and self.at_rest[2] and not run_is_ending then
       started = saccade.start(self, target --[[@as tectum.Winner]], self.at_rest)
       self.saccade, self.last_saccade, self.news.winner = started, started, nil
     end

@@ -45,7 +45,8 @@ CHECK(pyramids_reduce_whether_or_not_a_level_is_kept) {
 
 CHECK(retina_gives_intensity_and_opponents) {
     for (int i = 0; i < 2 * TEC_COUNT(SIZES); i++) {
-        const tec_image image = random_image(arena, random, SIZES[i / 2].width, SIZES[i / 2].height, i % 2 ? 3 : 1);
+        const tec_image image =
+            random_image(arena, random, SIZES[i / 2].width, SIZES[i / 2].height, i % 2 ? 3 : 1);
         const tec_level *planes[3];
         for (int c = 0; c < 3; c++)
             planes[c] = tec_pyramid_new(arena, image.width, image.height, 0, 0, TEC_HALVE);
@@ -91,6 +92,11 @@ static double plain_gabor(const tec_map *in, int angle, int x, int y) {
     return 2 * hypot(real - flat * mean / total, imaginary) / total;
 }
 
+/* The two outermost samples repeat the third, where there is room. */
+static int inside(int i, int n) {
+    return n < 12 ? i : (int)tec_clamp(i, 2, n - 3);
+}
+
 CHECK(gabor_energy_is_equation_1) {
     static const tec_size WORKING[] = {{16, 16}, {24, 40}, {136, 16}};
     for (int size = 0; size < TEC_COUNT(WORKING); size++) {
@@ -101,7 +107,10 @@ CHECK(gabor_energy_is_equation_1) {
             const tec_map *energy = &octave->energy[map % TEC_ANGLES]->map;
             for (int y = 0; y < energy->height; y++)
                 for (int x = 0; x < energy->width; x++)
-                    EXPECT_NEAR(at(energy, x, y), plain_gabor(&octave->source->map, map % TEC_ANGLES, x, y), 1e-6);
+                    EXPECT_NEAR(at(energy, x, y),
+                                plain_gabor(&octave->source->map, map % TEC_ANGLES, inside(x, energy->width),
+                                            inside(y, energy->height)),
+                                1e-6);
         }
     }
 }
@@ -111,8 +120,10 @@ static double response_to_grating(tec_arena *arena, double amplitude, int gratin
     const double turn = grating_angle * TEC_PI / 4;
     for (int y = 0; y < 64; y++)
         for (int x = 0; x < 64; x++)
-            tec_map_row(&picture, y)[x] = (float)(0.5 + amplitude * sin(TEC_PI / 2 * (x * cos(turn) + y * sin(turn))));
-    return at(orientation_of(arena, &picture)->features[filter_angle * TEC_SCALES].levels[TEC_FINE_LEVEL], 8, 8);
+            tec_map_row(&picture, y)[x] =
+                (float)(0.5 + amplitude * sin(TEC_PI / 2 * (x * cos(turn) + y * sin(turn))));
+    return at(orientation_of(arena, &picture)->features[filter_angle * TEC_SCALES].levels[TEC_FINE_LEVEL], 8,
+              8);
 }
 
 CHECK(gabor_energy_is_a_gratings_amplitude) {

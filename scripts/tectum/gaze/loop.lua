@@ -108,7 +108,7 @@ local function tick(g, with_policy)
   end
   g.done.frames = g.done.frames + 1
   emit(g, "frame", frame)
-  if with_policy and g.policy and not g.is_over() then
+  if with_policy and g.policy then
     run_policy(g)
   end
   if g.recorder then
