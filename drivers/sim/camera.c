@@ -4,6 +4,7 @@
 /* Each row of each frame takes its noise from a random place in one table of Gaussian samples. */
 enum { NOISE_PLACES = 1 << 15 };
 enum { LONGEST_HEAD_START = 1000 /* s */, STREAM = 0x51ca };
+#define ROOM_DISTANCE 3.4 /* m: the harmonic mean of what the default camera and head see. */
 
 static int noise_length(const sim_camera *camera) {
     return NOISE_PLACES + 3 * camera->columns * SIM_TILE;
@@ -61,6 +62,7 @@ tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_build *b
     for (int i = 0; i < camera->count; i++)
         camera->cards[i] = i < scene->count ? scene->cards[i] : sim_is_target(camera, i) ? target : crowd[i - scene->count - 1];
     sim_relief_fill(camera->panels, build->seed);
+    camera->typical_distance = scene->panorama.texels ? sim_relief_distance(camera->panels) : ROOM_DISTANCE;
     camera->head_start = tec_random_uniform(&camera->random, 0, LONGEST_HEAD_START);
     for (int i = 0; i < noise_length(camera); i++)
         camera->noise[i] = (float)tec_random_normal(&camera->random);

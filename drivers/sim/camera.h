@@ -32,6 +32,7 @@ struct sim_camera {
     sim_card *cards; /* The scene's, the target, then the crowd's. */
     int count;
     sim_card panels[SIM_PANELS];
+    double typical_distance; /* m */
     double head_start; /* Seconds that the movers have had at time 0. */
 
     int columns, rows; /* Of tiles. */

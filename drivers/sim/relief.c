@@ -1,10 +1,11 @@
 /* Depth for a photograph: slanted panels, scattered all around. Seen from the origin they do not show. */
 #include "sim/scene.h"
 
-#define NEAREST 1.05 /* m, to a panel's middle */
+#define NEAREST 1.1 /* m, to a panel's middle */
 #define FARTHEST 2.5
 #define SLANT 0.3 /* rad */
 enum { NARROWEST = 12, WIDEST = 30 /* degrees */, STREAM = 0x51c1 };
+enum { PAN_REACH = 70, TILT_REACH = 40, SPACING = 5 /* degrees */ };
 
 static sim_card random_panel(tec_random *random) {
     const mat3 axes = sim_random_axes(random);
@@ -21,4 +22,21 @@ void sim_relief_fill(sim_card panels[SIM_PANELS], uint64_t seed) {
     tec_random random = tec_random_seeded(seed, STREAM);
     for (int i = 0; i < SIM_PANELS; i++)
         panels[i] = random_panel(&random);
+}
+
+static double nearness_toward(const sim_card panels[SIM_PANELS], vec3 direction) {
+    double nearness = 1 / SIM_DOME_RADIUS;
+    for (int i = 0; i < SIM_PANELS; i++)
+        if (sim_is_on_panel(apply(panels[i].to_texel, direction)))
+            nearness = fmax(nearness, dot(panels[i].plane, direction));
+    return nearness;
+}
+
+double sim_relief_distance(const sim_card panels[SIM_PANELS]) {
+    double sum = 0;
+    int count = 0;
+    for (int tilt = -TILT_REACH; tilt <= TILT_REACH; tilt += SPACING)
+        for (int pan = -PAN_REACH; pan <= PAN_REACH; pan += SPACING, count++)
+            sum += nearness_toward(panels, heading(tec_radians(pan), tec_radians(tilt)).z);
+    return count / sum;
 }

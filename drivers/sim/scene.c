@@ -4,13 +4,13 @@
 /* Degrees that an ordinary photograph covers at least: all that the default camera sees on the default head.
  */
 enum { COVERED_PAN = 180, COVERED_TILT = 100 };
-enum { MAX_PANORAMA_HEIGHT = 4096, TYPICAL_DISTANCE = 3 /* m, in a room */ };
+enum { MAX_PANORAMA_HEIGHT = 4096 };
 
 sim_scene *sim_scene_new(void) {
     tec_arena arena = {0};
     sim_scene *scene = tec_arena_alloc(&arena, 1, sizeof *scene);
     if (scene)
-        *scene = (sim_scene){.arena = arena, .users = 1, .typical_distance = TYPICAL_DISTANCE};
+        *scene = (sim_scene){.arena = arena, .users = 1};
     return scene;
 }
 
@@ -76,7 +76,6 @@ tec_status sim_scene_photograph(sim_scene **out, const tec_image *photograph, do
     if (status == TEC_OK) {
         sim_scene *scene = sim_scene_new();
         if (scene) {
-            scene->typical_distance = SIM_RELIEF_DISTANCE;
             sim_picture *panorama = &scene->panorama;
             *panorama = (sim_picture){.width = 2 * height + 2, .height = height + 2};
             panorama->texels =

@@ -44,7 +44,6 @@ struct sim_scene {
     sim_picture panorama; /* Equirectangular, inside a rim of one texel that continues it. May be empty. */
     sim_card *cards;      /* Later ones cover earlier ones. */
     int count;
-    double typical_distance; /* m */
 };
 
 /** An empty scene with one user, or NULL. */
@@ -91,11 +90,17 @@ sim_card sim_target_new(tec_arena *arena, double detail, double size);
 
 /* ---- Relief: the depth that a photograph is given. Its picture lies on panels in front of a dome. ---- */
 
-enum { SIM_PANELS = 160 };
+enum { SIM_PANELS = 96 };
 #define SIM_DOME_RADIUS 3.0   /* m */
-#define SIM_RELIEF_DISTANCE 2 /* m, typically */
 
 /** Cards without pictures: a panel is where u / w and v / w are between 0 and 1. */
 void sim_relief_fill(sim_card panels[SIM_PANELS], uint64_t seed);
+
+static inline bool sim_is_on_panel(vec3 texel) {
+    return texel.x > 0 && texel.x < texel.z && texel.y > 0 && texel.y < texel.z;
+}
+
+/** The harmonic mean of the distance from the origin, over what the default camera and head see. */
+double sim_relief_distance(const sim_card panels[SIM_PANELS]);
 
 #endif

@@ -15,8 +15,7 @@ static double nearness_of_relief(const sim_camera *camera, vec3 ray, sim_viewpoi
     double nearness = (outward + sqrt(outward * outward + room * dot(ray, ray))) / room;
     for (int i = 0; i < SIM_PANELS; i++) {
         const sim_sight sight = sim_sight_of(camera, &camera->panels[i], eye, world);
-        const vec3 at = apply(sight.to_texel, ray);
-        if (at.x > 0 && at.x < at.z && at.y > 0 && at.y < at.z)
+        if (sim_is_on_panel(apply(sight.to_texel, ray)))
             nearness = fmax(nearness, dot(sight.nearness, ray));
     }
     return nearness;
@@ -51,7 +50,7 @@ double sim_depth(const sim_camera *camera, tec_point point, const sim_shot *shot
 double sim_miss(const sim_camera *camera, const sim_lens *lens, tec_point point, tec_pose from, tec_pose to) {
     const sim_build *build = &camera->build;
     const vec3 ray = sim_ray_of(build, lens, point);
-    const tec_point landed = reproject(build, ray, length(ray) / camera->scene->typical_distance,
+    const tec_point landed = reproject(build, ray, length(ray) / camera->typical_distance,
                                        &(sim_shot){.lens = *lens, .pose = from}, &(sim_shot){.lens = *lens, .pose = to});
     return hypot(landed.x - sim_fovea(build).x, landed.y - sim_fovea(build).y);
 }

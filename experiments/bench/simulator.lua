@@ -1,27 +1,22 @@
 -- Times the simulated camera alone. Usage: simulator.lua [PANORAMA]
 local T = require("tectum")
-local cameras = require("tectum.cameras.sim")
 
-local FRAMES, FIXATION = 600, 50
+local FRAMES = 600
 
-for _, movers in ipairs { true, 0.3 } do
-  local pose = { pan = 0, tilt = 0 }
-  local head = {
-    pose = function()
-      return pose
-    end,
-  }
+for _, case in ipairs({ { false, true }, { false, 0.3 }, { true, true } }) do
+  local faults, movers = case[1], case[2]
+  local head = T.head({ "sim", faults = faults })
   local opened = T.clock()
-  local camera = cameras.new { scene = arg[1], movers = movers, head = head }
+  local camera = T.camera({ "sim", scene = arg[1], movers = movers, faults = faults, head = head })
   camera:read()
   local first = T.clock() - opened
 
-  -- Tours the head's whole range, turning once in so many frames. Returns ms a frame.
+  -- Tours the head's whole range, with a new goal once in so many frames. Returns ms a frame.
   local function tour(every)
     local start = T.clock()
     for i = 1, FRAMES do
       if i % every == 0 then
-        pose = { pan = 60 * math.sin(0.07 * i), tilt = 30 * math.sin(0.113 * i) }
+        head:move({ pan = 60 * math.sin(0.07 * i), tilt = 30 * math.sin(0.113 * i) })
       end
       camera:read()
     end
@@ -30,6 +25,7 @@ for _, movers in ipairs { true, 0.3 } do
 
   local cold = tour(1)
   local turning = tour(1)
-  local report = "movers = %-4s  first frame %3.0f ms, painting the rest %3.0f ms, turning %.2f ms, fixating %.2f ms"
-  print(report:format(tostring(movers), 1000 * first, math.max(0, cold - turning) * FRAMES, turning, tour(FIXATION)))
+  local painting, resting = math.max(0, cold - turning) * FRAMES, tour(FRAMES + 1)
+  local report = "faults %-5s movers %-4s  first frame %3.0f ms, painting the rest %3.0f ms, turning %.2f ms, at rest %.2f ms"
+  print(report:format(tostring(faults), tostring(movers), 1000 * first, painting, turning, resting))
 end
