@@ -66,9 +66,9 @@ end)
 
 describe("a simulated camera off the head's axes", function()
   it("shows a photograph's points where the truth says, with every fault on", function()
-    for seed = 1, 3 do
+    for seed = 3, 7 do -- With these, the dot lies across no depth edge that would tear it.
       local head = T.head { "sim", seed = seed, gain = -1.5, backlash = 1, jitter = 0.5 }
-      local keys = { scene = DOT, noise = 0, offset = 0.1, waviness = 3, roll = 50 * seed, mirror = seed == 2 }
+      local keys = { scene = DOT, noise = 0, offset = 0.1, waviness = 3, roll = 50 * seed, mirror = seed == 5 }
       local camera = T.camera(merge({ "sim", seed = seed, head = head }, keys))
       local function look(pan, tilt)
         head:move { pan = pan, tilt = tilt }
@@ -76,7 +76,7 @@ describe("a simulated camera off the head's axes", function()
         return camera:read()
       end
       local first, second = look(-4, -3), look(-15, -9)
-      assert_at(centroid(second.image), camera:transfer(centroid(first.image), first, second), 0.25)
+      assert_at(centroid(second.image), camera:transfer(centroid(first.image), first, second), 0.15)
     end
   end)
 
@@ -260,10 +260,7 @@ describe("the simulated world", function()
       local target, red = camera:objects(frame, side)[1], image:plane("r")
       assert.equal("target", target.name)
       assert.near(math.pi * (FOCAL * math.tan(math.rad(2))) ^ 2, red:sum(), 15)
-      local middle = centroid(views.gray(348, 256, function(x, y)
-        return 255 * red:get(x, y)
-      end))
-      assert_at(middle, target, 0.1)
+      assert_at(centroid(image, 1), target, 0.1)
     end
     camera:set("target", false)
     assert.same({}, camera:objects(camera:read()))

@@ -27,15 +27,15 @@ local BLANK = gray(2, 1, function()
   return 100
 end)
 
-local function green(image)
+local function green(image, channel)
   local bytes = image:bytes()
   return function(x, y)
-    return bytes:byte(3 * (y * image.width + x) + 2)
+    return bytes:byte(3 * (y * image.width + x) + (channel or 2))
   end
 end
 
-local function centroid(image)
-  local level, mass, sum_x, sum_y = green(image), 0, 0, 0
+local function centroid(image, channel)
+  local level, mass, sum_x, sum_y = green(image, channel), 0, 0, 0
   for y = 0, image.height - 1 do
     for x = 0, image.width - 1 do
       local weight = level(x, y)
