@@ -50,20 +50,22 @@ static tec_point check_pixel(lua_State *L, int index, const char *what) {
 static tec_pose check_angles(lua_State *L, int index, const char *what) {
     const tec_pose pose = check_pose(L, index, what);
     if (fmax(fabs(pose.pan), fabs(pose.tilt)) > MAX_COORDINATE)
-        raise_usage(L, "%s (%g, %g) must be within %g degrees of 0", what, pose.pan, pose.tilt, MAX_COORDINATE);
+        raise_usage(L, "%s (%g, %g) must be within %g degrees of 0", what, pose.pan, pose.tilt,
+                    MAX_COORDINATE);
     return pose;
 }
 
 static sim_lens check_lens(lua_State *L, int index) {
     const int center = table_field(L, index, "center");
-    return (sim_lens){.focal = focal_field(L, index),
-                      .aspect = bounded_field(L, index, "aspect", 0.5, 2),
-                      .center = {bounded_field(L, center, "x", -1e4, 1e4), bounded_field(L, center, "y", -1e4, 1e4)},
-                      .distortion = bounded_field(L, index, "distortion", -1, 1),
-                      .waviness = bounded_field(L, index, "waviness", 0, 20),
-                      .roll = bounded_field(L, index, "roll", -360, 360),
-                      .mirror = boolean_field(L, index, "mirror"),
-                      .offset = bounded_field(L, index, "offset", 0, 0.2)};
+    return (sim_lens){
+        .focal = focal_field(L, index),
+        .aspect = bounded_field(L, index, "aspect", 0.5, 2),
+        .center = {bounded_field(L, center, "x", -1e4, 1e4), bounded_field(L, center, "y", -1e4, 1e4)},
+        .distortion = bounded_field(L, index, "distortion", -1, 1),
+        .waviness = bounded_field(L, index, "waviness", 0, 20),
+        .roll = bounded_field(L, index, "roll", -360, 360),
+        .mirror = boolean_field(L, index, "mirror"),
+        .offset = bounded_field(L, index, "offset", 0, 0.2)};
 }
 
 static sim_world check_world(lua_State *L, int index) {
@@ -91,7 +93,8 @@ static void check_sweep(lua_State *L, int index, tec_pose poses[2]) {
 static int expose(lua_State *L) {
     const sim_build build = *sim_camera_build(check_handle(L, 1, &CAMERA));
     const sim_shot shot = check_shot(L, 2);
-    sim_sensor sensor = {.brightness = bounded_field(L, 3, "brightness", 0, 255), .noise = bounded_field(L, 3, "noise", 0, 255)};
+    sim_sensor sensor = {.brightness = bounded_field(L, 3, "brightness", 0, 255),
+                         .noise = bounded_field(L, 3, "noise", 0, 255)};
     check_sweep(L, table_field(L, 3, "exposure"), sensor.exposure);
     check_sweep(L, table_field(L, 3, "shutter"), sensor.shutter);
     tec_image *image = push_image(L, build.width, build.height, 3);
@@ -171,9 +174,9 @@ static int new_scene(lua_State *L) {
 /* camera({ width, height, focal, target_size, seed }, scene) */
 static int new_camera(lua_State *L) {
     const sim_build build = {(int)integer_field(L, 1, "width", 1, TEC_MAX_SIDE),
-                               (int)integer_field(L, 1, "height", 1, TEC_MAX_SIDE), focal_field(L, 1),
-                               bounded_field(L, 1, "target_size", 0, 90),
-                               integer_field(L, 1, "seed", -MAX_SEED, MAX_SEED)};
+                             (int)integer_field(L, 1, "height", 1, TEC_MAX_SIDE), focal_field(L, 1),
+                             bounded_field(L, 1, "target_size", 0, 90),
+                             integer_field(L, 1, "seed", -MAX_SEED, MAX_SEED)};
     tec_error err;
     check_status(L, tec_check_size(build.width, build.height, &err), &err);
     account_memory(L, (size_t)40 * build.width * build.height);

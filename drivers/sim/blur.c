@@ -11,7 +11,8 @@ tec_point sim_streak(const sim_camera *camera, const sim_shot *shot, const tec_p
     if (sim_same_pose(exposure[0], exposure[1]))
         return (tec_point){0, 0};
     const sim_build *build = &camera->build;
-    const vec3 ahead = unapply(sim_viewpoint_of(shot, shot->pose).axes, sim_ray_of(build, &shot->lens, sim_fovea(build)));
+    const vec3 ahead =
+        unapply(sim_viewpoint_of(shot, shot->pose).axes, sim_ray_of(build, &shot->lens, sim_fovea(build)));
     tec_point ends[2];
     for (int i = 0; i < 2; i++)
         ends[i] = sim_pixel_of(build, &shot->lens, apply(sim_viewpoint_of(shot, exposure[i]).axes, ahead));

@@ -30,8 +30,10 @@ static void allocate(sim_camera *camera) {
     const int stride = 3 * (camera->columns + 1) * SIM_TILE;
     for (int i = 0; i < 2; i++) {
         camera->films[i] = (tec_image){.data = tec_arena_alloc(arena, camera->build.height, stride),
-                                       .width = camera->build.width, .height = camera->build.height,
-                                       .stride = stride, .channels = 3};
+                                       .width = camera->build.width,
+                                       .height = camera->build.height,
+                                       .stride = stride,
+                                       .channels = 3};
         camera->shifted_rows[i] = tec_arena_alloc(arena, 1, stride);
     }
     for (int side = 0; side < 2; side++) {
@@ -60,7 +62,9 @@ tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_build *b
 
     *camera = draft;
     for (int i = 0; i < camera->count; i++)
-        camera->cards[i] = i < scene->count ? scene->cards[i] : sim_is_target(camera, i) ? target : crowd[i - scene->count - 1];
+        camera->cards[i] = i < scene->count           ? scene->cards[i]
+                           : sim_is_target(camera, i) ? target
+                                                      : crowd[i - scene->count - 1];
     sim_relief_fill(camera->panels, build->seed);
     camera->typical_distance = scene->panorama.texels ? sim_relief_distance(camera->panels) : ROOM_DISTANCE;
     camera->head_start = tec_random_uniform(&camera->random, 0, LONGEST_HEAD_START);

@@ -33,13 +33,13 @@ struct sim_camera {
     int count;
     sim_card panels[SIM_PANELS];
     double typical_distance; /* m */
-    double head_start; /* Seconds that the movers have had at time 0. */
+    double head_start;       /* Seconds that the movers have had at time 0. */
 
     int columns, rows; /* Of tiles. */
     sim_lens lens;
     sim_fan straight, skewed; /* The rays of that lens, and what a rolling shutter makes of them. */
     const sim_fan *fan;       /* The one that is being drawn. */
-    bool *unfinished;                    /* The tiles that are being drawn. */
+    bool *unfinished;         /* The tiles that are being drawn. */
     int *unfinished_in_row;
     int *found; /* Room for a list of tiles. */
     sim_eye eyes[2];
@@ -77,8 +77,10 @@ int sim_cards_in(const sim_camera *camera, const sim_world *world);
 /** Whether card `index` is there. */
 bool sim_is_present(const sim_camera *camera, int index, const sim_world *world);
 /** The viewpoint from which a mover at home looks as it does from `eye`. */
-sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye, const sim_world *world);
-sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye, const sim_world *world);
+sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye,
+                         const sim_world *world);
+sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye,
+                       const sim_world *world);
 
 /* ---- rays.c ---- */
 

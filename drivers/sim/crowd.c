@@ -41,8 +41,10 @@ static void paint_disc(const sim_picture *picture) {
 static sim_placement place_disc(const sim_mover *mover, const sim_world *world) {
     const drift *route = mover->route;
     if (!world->coherent)
-        return (sim_placement){.turn = compose(heading(route->phase + route->speed * world->time, 0), route->orbit)};
-    const mat3 together = compose(heading(tec_radians(COMMON_SPEED) * world->time, 0), rolled(IDENTITY, route->common_slope));
+        return (sim_placement){
+            .turn = compose(heading(route->phase + route->speed * world->time, 0), route->orbit)};
+    const mat3 together =
+        compose(heading(tec_radians(COMMON_SPEED) * world->time, 0), rolled(IDENTITY, route->common_slope));
     return (sim_placement){.turn = compose(route->orbit, together)};
 }
 

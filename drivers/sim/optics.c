@@ -7,7 +7,7 @@ enum { MAX_SLOPE = 100 };
 
 enum { MAX_ITERATIONS = 60 };
 
-#define NOISE_RMS 0.607                      /* Of the length of a pair of noise() values. */
+#define NOISE_RMS 0.607                       /* Of the length of a pair of noise() values. */
 #define OFFSET_DIRECTION xyz(0.36, 0.48, 0.8) /* Right, up and ahead. */
 
 /* r (1 + k r^2), continued along its tangent before it can fold over. */
@@ -53,7 +53,8 @@ tec_point sim_pixel_of(const sim_build *build, const sim_lens *lens, vec3 ray) {
     const double r = ray.z * MAX_SLOPE > aside ? aside / ray.z : MAX_SLOPE;
     double slope;
     const double radius = lens->focal * distorted(r, lens->distortion, &slope);
-    const tec_point smooth = {lens->center.x + radius * cos(side), lens->center.y - radius * lens->aspect * sin(side)};
+    const tec_point smooth = {lens->center.x + radius * cos(side),
+                              lens->center.y - radius * lens->aspect * sin(side)};
     tec_point pixel = smooth;
     for (int i = 0; i < MAX_ITERATIONS; i++) {
         const tec_point wave = wave_at(build, lens->waviness, pixel), last = pixel;
@@ -83,7 +84,8 @@ int sim_cards_in(const sim_camera *camera, const sim_world *world) {
     return camera->scene->count + 1 + sim_crowd_size(world->crowd);
 }
 
-sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye, const sim_world *world) {
+sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_viewpoint eye,
+                         const sim_world *world) {
     sim_world later = *world;
     later.time += camera->head_start;
     const sim_placement now = mover->place(mover, &later);
@@ -92,7 +94,8 @@ sim_viewpoint sim_follow(const sim_camera *camera, const sim_mover *mover, sim_v
 
 /* From e, direction d meets the plane n . p = 1 at p = e + d k / (n . d), with k = 1 - n . e.
  * That is a multiple of k d + e (n . d), which is linear in d. */
-sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye, const sim_world *world) {
+sim_sight sim_sight_of(const sim_camera *camera, const sim_card *card, sim_viewpoint eye,
+                       const sim_world *world) {
     if (card->mover)
         eye = sim_follow(camera, card->mover, eye, world);
     const double k = 1 - dot(card->plane, eye.position);

@@ -58,7 +58,8 @@ static void cast_skewed(sim_camera *camera, const sim_shot *shot, const tec_pose
             turns[i] = relate(middle, sim_viewpoint_of(shot, pose).axes);
         }
         const int first = row * camera->columns;
-        kernels->turn_rows(camera->skewed.rays + first, camera->straight.rays + first, camera->columns, turns);
+        kernels->turn_rows(camera->skewed.rays + first, camera->straight.rays + first, camera->columns,
+                           turns);
     }
     bound(camera, &camera->skewed);
 }

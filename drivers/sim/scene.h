@@ -91,7 +91,7 @@ sim_card sim_target_new(tec_arena *arena, double detail, double size);
 /* ---- Relief: the depth that a photograph is given. Its picture lies on panels in front of a dome. ---- */
 
 enum { SIM_PANELS = 96 };
-#define SIM_DOME_RADIUS 3.0   /* m */
+#define SIM_DOME_RADIUS 3.0 /* m */
 
 /** Cards without pictures: a panel is where u / w and v / w are between 0 and 1. */
 void sim_relief_fill(sim_card panels[SIM_PANELS], uint64_t seed);

@@ -81,7 +81,8 @@ void sim_camera_expose(sim_camera *camera, const sim_shot *shot, const sim_senso
 
 /** Where the surface seen at `point` in one shot, held still, lies in another. */
 tec_point sim_transfer(const sim_camera *camera, tec_point point, const sim_shot *from, const sim_shot *to);
-/** Meters along the optical axis to the surface seen at `point`; infinite on a photograph, without an offset. */
+/** Meters along the optical axis to the surface seen at `point`; infinite on a photograph, without an offset.
+ */
 double sim_depth(const sim_camera *camera, tec_point point, const sim_shot *shot);
 /** How many px from the fovea a point at the scene's typical distance lands when the head turns. */
 double sim_miss(const sim_camera *camera, const sim_lens *lens, tec_point point, tec_pose from, tec_pose to);

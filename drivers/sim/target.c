@@ -16,7 +16,8 @@ static void paint_target(const sim_picture *picture) {
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x++) {
             const double u = (x - middle) / radius, v = (y - middle) / radius;
-            const vec3 color = mix(xyz(1, 0, 0.05), xyz(1, 0.95, 0), ease(0.2 + 2 * noise(3 * u + v, 3 * v - u, 1)));
+            const vec3 color =
+                mix(xyz(1, 0, 0.05), xyz(1, 0.95, 0), ease(0.2 + 2 * noise(3 * u + v, 3 * v - u, 1)));
             picture->texels[y * picture->width + x] = sim_texel(color, 0.5 + (1 - hypot(u, v)) * radius);
         }
 }

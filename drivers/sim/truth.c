@@ -9,7 +9,8 @@ static bool is_solid_at(sim_picture *picture, vec3 texel) {
            sim_painted(picture)->texels[(int)v * picture->width + (int)u] >> 24 >= 128;
 }
 
-static double nearness_of_relief(const sim_camera *camera, vec3 ray, sim_viewpoint eye, const sim_world *world) {
+static double nearness_of_relief(const sim_camera *camera, vec3 ray, sim_viewpoint eye,
+                                 const sim_world *world) {
     const double outward = dot(apply(eye.axes, eye.position), ray);
     const double room = SIM_DOME_RADIUS * SIM_DOME_RADIUS - dot(eye.position, eye.position);
     double nearness = (outward + sqrt(outward * outward + room * dot(ray, ray))) / room;
@@ -26,13 +27,15 @@ static double nearness_along(const sim_camera *camera, vec3 ray, const sim_shot 
     const sim_viewpoint eye = sim_viewpoint_of(shot, shot->pose);
     for (int i = sim_cards_in(camera, &shot->world) - 1; i >= 0; i--) {
         const sim_sight sight = sim_sight_of(camera, &camera->cards[i], eye, &shot->world);
-        if (sim_is_present(camera, i, &shot->world) && is_solid_at(camera->cards[i].picture, apply(sight.to_texel, ray)))
+        if (sim_is_present(camera, i, &shot->world) &&
+            is_solid_at(camera->cards[i].picture, apply(sight.to_texel, ray)))
             return dot(sight.nearness, ray);
     }
     return sim_has_relief(camera, shot) ? nearness_of_relief(camera, ray, eye, &shot->world) : 0;
 }
 
-static tec_point reproject(const sim_build *build, vec3 ray, double nearness, const sim_shot *from, const sim_shot *to) {
+static tec_point reproject(const sim_build *build, vec3 ray, double nearness, const sim_shot *from,
+                           const sim_shot *to) {
     const sim_viewpoint first = sim_viewpoint_of(from, from->pose), second = sim_viewpoint_of(to, to->pose);
     const vec3 direction = along(unapply(first.axes, ray), minus(first.position, second.position), nearness);
     return sim_pixel_of(build, &to->lens, apply(second.axes, direction));
@@ -50,8 +53,9 @@ double sim_depth(const sim_camera *camera, tec_point point, const sim_shot *shot
 double sim_miss(const sim_camera *camera, const sim_lens *lens, tec_point point, tec_pose from, tec_pose to) {
     const sim_build *build = &camera->build;
     const vec3 ray = sim_ray_of(build, lens, point);
-    const tec_point landed = reproject(build, ray, length(ray) / camera->typical_distance,
-                                       &(sim_shot){.lens = *lens, .pose = from}, &(sim_shot){.lens = *lens, .pose = to});
+    const tec_point landed =
+        reproject(build, ray, length(ray) / camera->typical_distance,
+                  &(sim_shot){.lens = *lens, .pose = from}, &(sim_shot){.lens = *lens, .pose = to});
     return hypot(landed.x - sim_fovea(build).x, landed.y - sim_fovea(build).y);
 }
 

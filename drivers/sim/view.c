@@ -39,7 +39,8 @@ static int find_tiles(sim_camera *camera, const sim_eye *eye, int card, bool onl
             continue;
         for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++) {
             camera->found[count] = tile;
-            count += overlap(&span, &camera->fan->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
+            count +=
+                overlap(&span, &camera->fan->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
         }
     }
     return count;
@@ -60,7 +61,8 @@ static void reopen_under(sim_camera *camera, sim_eye *eye, int card) {
 }
 
 /* Notes how the eye now sees a card. If that changed, the tiles that it left and entered are reopened. */
-static void track(sim_camera *camera, sim_eye *eye, int card, bool present, const sim_world *world, bool all_open) {
+static void track(sim_camera *camera, sim_eye *eye, int card, bool present, const sim_world *world,
+                  bool all_open) {
     mat3 to_texel = eye->to_texel[card];
     bool in_view = false;
     if (present) {
@@ -105,7 +107,8 @@ static int cull_panels(sim_sight *kept, const sim_sight *panels, int count, sim_
     return found;
 }
 
-static int see_panels(sim_sight *panels, const sim_camera *camera, const sim_eye *eye, const sim_world *world) {
+static int see_panels(sim_sight *panels, const sim_camera *camera, const sim_eye *eye,
+                      const sim_world *world) {
     for (int i = 0; i < SIM_PANELS; i++)
         panels[i] = sim_sight_of(camera, &camera->panels[i], eye->viewpoint, world);
     return cull_panels(panels, panels, SIM_PANELS, camera->fan->whole);
@@ -126,7 +129,8 @@ static void draw_panorama(sim_camera *camera, sim_eye *eye, const sim_shot *shot
         if (relief)
             kernels->meet_relief(&from_origin, rays, position, in_tile,
                                  cull_panels(in_tile, in_view, count, camera->fan->bundles[tile]));
-        kernels->draw_panorama(&eye->tiles[tile], relief ? &from_origin : rays, &to_world, &camera->scene->panorama);
+        kernels->draw_panorama(&eye->tiles[tile], relief ? &from_origin : rays, &to_world,
+                               &camera->scene->panorama);
     }
 }
 

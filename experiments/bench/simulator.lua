@@ -26,6 +26,7 @@ for _, case in ipairs({ { false, true }, { false, 0.3 }, { true, true } }) do
   local cold = tour(1)
   local turning = tour(1)
   local painting, resting = math.max(0, cold - turning) * FRAMES, tour(FRAMES + 1)
-  local report = "faults %-5s movers %-4s  first frame %3.0f ms, painting the rest %3.0f ms, turning %.2f ms, at rest %.2f ms"
+  local report =
+    "faults %-5s movers %-4s  first frame %3.0f ms, painting the rest %3.0f ms, turning %.2f ms, at rest %.2f ms"
   print(report:format(tostring(faults), tostring(movers), 1000 * first, painting, turning, resting))
 end

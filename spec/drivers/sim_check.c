@@ -110,9 +110,11 @@ CHECK(sim_rows_are_read_out_smeared_and_developed_at_any_width) {
         kernels->develop(row.data, film, 3 * row.width, 1.25F, noise.data, sigma);
         for (int sample = 0; sample < 3 * row.width; sample++) {
             const int x = sample / 3;
-            const double level = channel(tiles[x / SIM_TILE].pixels[ROW * SIM_TILE + x % SIM_TILE], sample % 3);
+            const double level =
+                channel(tiles[x / SIM_TILE].pixels[ROW * SIM_TILE + x % SIM_TILE], sample % 3);
             EXPECT_NEAR(smeared[sample], 0.6 * level + 0.2 * (before[sample] + after[sample]), 0.501);
-            EXPECT_NEAR(row.data[sample], tec_clamp(1.25 * level + sigma * noise.data[sample], 0, 255), 0.501);
+            EXPECT_NEAR(row.data[sample], tec_clamp(1.25 * level + sigma * noise.data[sample], 0, 255),
+                        0.501);
         }
     }
 }
@@ -133,7 +135,8 @@ CHECK(sim_each_row_of_rays_is_turned_and_bounded) {
         const double x = turned[1].x[i], y = turned[1].y[i];
         EXPECT_NEAR(x, ray.x / ray.z, 1e-5);
         EXPECT_NEAR(y, ray.y / ray.z, 1e-5);
-        expected = (sim_bundle){fmin(expected.left, x), fmax(expected.right, x), fmin(expected.bottom, y), fmax(expected.top, y)};
+        expected = (sim_bundle){fmin(expected.left, x), fmax(expected.right, x), fmin(expected.bottom, y),
+                                fmax(expected.top, y)};
     }
     const sim_bundle found = kernels->bound(&turned[1]);
     EXPECT(found.left == expected.left && found.right == expected.right);

@@ -27,7 +27,8 @@ describe("the simulated head", function()
 
   it("keeps within its range, speed and acceleration however it is retargeted or stopped", function()
     local random, dt = require("tectum.core.base").generator(3), 0.002
-    local head = sim.new { faults = false, step = false, speed = 200, acceleration = 1500, pan = { min = -20, max = 35 } }
+    local head =
+      sim.new { faults = false, step = false, speed = 200, acceleration = 1500, pan = { min = -20, max = 35 } }
     local angle, speed, fastest, hardest, lowest, highest = 0, 0, 0, 0, 0, 0
     for _ = 1, 20000 do
       local dice = random()

@@ -20,9 +20,11 @@ end
 
 --- A camera in the built-in room, whose pictures pass through `filter` if there is one.
 local function new_rig(width, height)
-  local rig = { head = require("tectum.heads.sim").new { faults = false }, random = require("tectum.core.base").generator(7) }
+  local rig =
+    { head = require("tectum.heads.sim").new { faults = false }, random = require("tectum.core.base").generator(7) }
   local size = { width = width or WIDTH, height = height or HEIGHT }
-  rig.camera = require("tectum.cameras.sim").new(merge(size, { head = rig.head, stereo = false, movers = false, faults = false }))
+  rig.camera =
+    require("tectum.cameras.sim").new(merge(size, { head = rig.head, stereo = false, movers = false, faults = false }))
 
   function rig.fixate(pose)
     rig.head:move(pose)

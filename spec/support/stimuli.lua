@@ -110,7 +110,8 @@ end
 --- A view of the simulator's room, which stands in for a photograph.
 function stimuli.photograph(width, height, pan)
   local head = require("tectum.heads.sim").new { faults = false }
-  local camera = require("tectum.cameras.sim").new { width = width, height = height, stereo = false, movers = false, faults = false }
+  local camera =
+    require("tectum.cameras.sim").new { width = width, height = height, stereo = false, movers = false, faults = false }
   camera:mount(head)
   head:move { pan = pan or 0, tilt = 0 }
   head:wait()

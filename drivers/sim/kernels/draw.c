@@ -179,7 +179,8 @@ static void meet_relief(sim_rays *out, const sim_rays *rays, vec3 eye, const sim
     vf nearness[VECTORS];
     for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
         const vf x = vload(rays->x + i), y = vload(rays->y + i), outward = project(from, rays, i);
-        nearness[i / TEC_LANES] = (outward + vsqrt(outward * outward + room * (x * x + y * y + 1))) * (1 / room);
+        nearness[i / TEC_LANES] =
+            (outward + vsqrt(outward * outward + room * (x * x + y * y + 1))) * (1 / room);
     }
     for (const sim_sight *panel = panels; panel < panels + count; panel++) {
         const row to_u = narrow(panel->to_texel.x), to_v = narrow(panel->to_texel.y);
@@ -187,7 +188,8 @@ static void meet_relief(sim_rays *out, const sim_rays *rays, vec3 eye, const sim
         for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
             const vf u = project(to_u, rays, i), v = project(to_v, rays, i), w = project(to_w, rays, i);
             const vi inside = vmin(vmin(u, w - u), vmin(v, w - v)) > 0;
-            nearness[i / TEC_LANES] = vmax(nearness[i / TEC_LANES], vkeep(inside, project(to_nearness, rays, i)));
+            nearness[i / TEC_LANES] =
+                vmax(nearness[i / TEC_LANES], vkeep(inside, project(to_nearness, rays, i)));
         }
     }
     for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
@@ -204,12 +206,15 @@ static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y) {
     }
 }
 
-static void smear(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count, float weight) {
+static void smear(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count,
+                  float weight) {
     for (int i = 0; i < count; i += TEC_LANES)
-        vstore_u8(out + i, (1 - 2 * weight) * vload_u8(middle + i) + weight * (vload_u8(before + i) + vload_u8(after + i)));
+        vstore_u8(out + i, (1 - 2 * weight) * vload_u8(middle + i) +
+                               weight * (vload_u8(before + i) + vload_u8(after + i)));
 }
 
-static void develop(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise, float sigma) {
+static void develop(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise,
+                    float sigma) {
     int i = 0;
     for (; i + TEC_LANES <= count; i += TEC_LANES)
         vstore_u8(out + i, brightness * vload_u8(film + i) + sigma * vload(noise + i));
@@ -220,4 +225,5 @@ static void develop(uint8_t *out, const uint8_t *film, int count, float brightne
     }
 }
 
-TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card, draw_panorama, bound, turn_rows, meet_relief, read_out, smear, develop};
+TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card,   draw_panorama, bound, turn_rows,
+                                        meet_relief, read_out,      smear, develop};

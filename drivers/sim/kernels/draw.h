@@ -38,7 +38,8 @@ typedef struct {
     sim_bundle (*bound)(const sim_rays *rays);
     /** Multiplies the rays in row y of each tile by turns[y]. None is turned past 89.4 degrees. */
     void (*turn_rows)(sim_rays *out, const sim_rays *rays, int tiles, const mat3 turns[SIM_TILE]);
-    /** Follows rays from `eye` to the nearest panel or the dome, and gives those points' rays from the origin. */
+    /** Follows rays from `eye` to the nearest panel or the dome, and gives those points' rays from the
+     * origin. */
     void (*meet_relief)(sim_rays *out, const sim_rays *rays, vec3 eye, const sim_sight *panels, int count);
 
     /* Rows of a film, which have a tile to spare. */
@@ -46,9 +47,11 @@ typedef struct {
     /** One RGB row: row y of each tile in turn. */
     void (*read_out)(uint8_t *rgb, int width, const sim_tile *tiles, int y);
     /** out = (1 - 2 weight) middle + weight (before + after) */
-    void (*smear)(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count, float weight);
+    void (*smear)(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count,
+                  float weight);
     /** out = brightness film + sigma noise. Only `out` ends at `count`. */
-    void (*develop)(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise, float sigma);
+    void (*develop)(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise,
+                    float sigma);
 } sim_draw_kernels;
 
 TEC_DECLARE_KERNELS(sim_draw_kernels);

@@ -19,7 +19,7 @@ local MAP_COLUMNS, MAP_ROWS, MAP_TILTS = 7, 5, { -20, 0, 20 }
 ---@field fps number
 ---@field virtual true
 ---@field settings table
----@field private given table
+---@field package given table
 ---@field private device any Holds the scene.
 ---@field private lens table
 ---@field private head table?

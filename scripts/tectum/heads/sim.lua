@@ -67,7 +67,12 @@ sim.schema = settings.declare("sim head", {
     help = "Resolution of the motors and their encoders, degrees; 0 is continuous, and the paper's head has 1.",
   },
   faults = faults.switch("false turns off jitter, backlash, ringing and tilt_offset, unless they are given."),
-  jitter = faults.amount(0.02, 0, 10, "Standard deviation of where a move really ends, unseen by the encoders, degrees."),
+  jitter = faults.amount(
+    0.02,
+    0,
+    10,
+    "Standard deviation of where a move really ends, unseen by the encoders, degrees."
+  ),
   backlash = faults.amount(0.1, 0, 10, "Play between the encoders and the camera, real degrees."),
   ringing = faults.amount(0.1, 0, 10, "Amplitude of the damped swing after a move of 10 degrees or more, degrees."),
   tilt_offset = faults.amount(0.5, -45, 45, "The real tilt when the encoder reports 0, degrees."),
@@ -99,7 +104,7 @@ end
 ---@field settings table
 ---@field clock { now: number } Virtual seconds, shared with the cameras that ride on the head.
 ---@field private given table
----@field private axes { pan: tectum.SimAxis, tilt: tectum.SimAxis }
+---@field package axes { pan: tectum.SimAxis, tilt: tectum.SimAxis }
 ---@field private random fun(): number
 ---@field private closed boolean?
 local Head = { schema = sim.schema }

@@ -22,10 +22,10 @@ local FULL_RING_DEGREES = 10 -- Shorter moves ring in proportion.
 ---@field slips number[] The jitter at the motion's start and at its end.
 
 ---@class tectum.SimAxis
----@field private range { min: number, max: number }
----@field private settings table
----@field private spans tectum.SimSpan[]
----@field private rings { time: number, amplitude: number }[]
+---@field package range { min: number, max: number }
+---@field package settings table
+---@field package spans tectum.SimSpan[]
+---@field package rings { time: number, amplitude: number }[]
 local Axis = {}
 Axis.__index = Axis
 
@@ -92,7 +92,7 @@ function axis.new(range, settings, gear)
 end
 
 --- The nearest angle at which the motor can rest.
----@private
+---@package
 ---@param angle number
 ---@return number
 function Axis:nearest_step(angle)
@@ -103,13 +103,13 @@ function Axis:nearest_step(angle)
   return clamp(angle, self.range.min, self.range.max) + 0.0
 end
 
----@private
+---@package
 ---@return tectum.SimSpan
 function Axis:current()
   return self.spans[#self.spans]
 end
 
----@private
+---@package
 ---@param now number
 ---@param changes table
 function Axis:begin_span(now, changes)
@@ -124,7 +124,10 @@ end
 function Axis:refit(now, settings, gear)
   local span = self:current()
   self.settings = settings
-  self:begin_span(now, tables.merge(gear, { zero = span.zero + (span.gain - gear.gain) * motor.state(span.motion, now) }))
+  self:begin_span(
+    now,
+    tables.merge(gear, { zero = span.zero + (span.gain - gear.gain) * motor.state(span.motion, now) })
+  )
 end
 
 ---@param now number
@@ -161,7 +164,7 @@ function Axis:encoder(now)
   return self:nearest_step((motor.state(self:current().motion, now)))
 end
 
----@private
+---@package
 ---@param time number
 ---@return number
 function Axis:ringing(time)
