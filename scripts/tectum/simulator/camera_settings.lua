@@ -85,7 +85,7 @@ return settings.declare("sim camera", {
   },
   head = { type = "any", check = check_head, help = "The head that the camera rides on." },
 
-  coherent = { type = "boolean", default = false, live = true, help = "The discs drift slowly together, as one thing." },
+  coherent = { type = "boolean", default = false, live = true, help = "The discs drift slowly, as one thing." },
   target = {
     type = "table",
     default = false,
