@@ -331,6 +331,20 @@ tec_status tec_learner_observe(tec_learner *learner, const tec_saccade *saccade,
 /** What tec_learner_aim gives for each pixel of `pan` and `tilt`, which have one size, from the pose 0, 0. */
 void tec_learner_map(const tec_learner *learner, tec_map *pan, tec_map *tilt);
 
+/** Writes or reads what a learner has learned, as named numbers and named lists of numbers. */
+typedef struct tec_archive tec_archive;
+struct tec_archive {
+    /** Starts a field: a list of `count` numbers, or a single one if `count` is -1. */
+    void (*field)(tec_archive *self, const char *name, int64_t count);
+    /** The field's next number. A writer stores `value` and returns it. A reader returns the stored one, and
+     *  must not return one outside low..high, nor a fraction if `whole`. Either call may leave by longjmp. */
+    double (*number)(tec_archive *self, double value, double low, double high, bool whole);
+};
+
+/** Passes the learner's state through the archive. Read only into a new learner, and free it if that fails.
+ */
+void tec_learner_archive(tec_learner *learner, tec_archive *archive);
+
 /** A fixed pinhole camera on a head that pans, then tilts. All in px. */
 typedef struct {
     double fx, fy, cx, cy;
@@ -354,6 +368,25 @@ typedef struct {
 } tec_rodemann_settings;
 
 extern const tec_learner_kind tec_rodemann;
+
+/** Fits a camera and a head to the saccades; see docs/calibration.md. It has no settings. */
+extern const tec_learner_kind tec_geometric;
+
+/** What a learner has found. The head is taken at its word that positive is right and up, so gains are
+ *  positive, and a joint that runs backward shows as a mirrored or rolled camera. */
+typedef struct {
+    double fov;              /* Degrees from the image's left edge to its right one. */
+    double fx, fy, cx, cy;   /* Px of the image as it is delivered. */
+    double k1, k2;           /* A ray at r from the axis is seen at r (1 + k1 r^2 + k2 r^4). */
+    double roll;             /* Degrees that the camera is turned counterclockwise, seen from behind. */
+    bool mirrored;           /* The rolled camera's picture is then flipped left to right. */
+    tec_pose gain, backlash; /* Real degrees per reported degree; the whole play in reported degrees. */
+    double tilt_offset;      /* Real degrees of the optical axis above the horizon at a reported 0. */
+    double residual;         /* Px by which the latest saccades typically differed from the model. */
+} tec_calibration;
+
+/** False, with `calibration` unchanged, unless the learner is geometric and has confirmed a model. */
+bool tec_learner_report(const tec_learner *learner, tec_calibration *calibration);
 
 /* ---- Stream synchronization ---- */
 

@@ -1,4 +1,5 @@
 /* tectum.core.learner. The scripts have checked the settings' ranges. */
+#include "archive.h"
 #include "binding.h"
 
 #include <math.h>
@@ -40,11 +41,17 @@ static any_settings read_rodemann(lua_State *L, int index) {
                           }};
 }
 
-static const char *const NAMES[] = {"calibrated", "rodemann", NULL};
+static any_settings read_nothing(lua_State *L, int index) {
+    (void)L, (void)index;
+    return (any_settings){0};
+}
+
+static const char *const NAMES[] = {"calibrated", "geometric", "rodemann", NULL};
 static const struct {
     const tec_learner_kind *kind;
     any_settings (*read_settings)(lua_State *L, int index);
-} KINDS[] = {{&tec_calibrated, read_calibrated}, {&tec_rodemann, read_rodemann}};
+} KINDS[] = {
+    {&tec_calibrated, read_calibrated}, {&tec_geometric, read_nothing}, {&tec_rodemann, read_rodemann}};
 
 static const handle_type LEARNER;
 
@@ -124,15 +131,43 @@ static int learner_map(lua_State *L) {
     return 2;
 }
 
+static int learner_report(lua_State *L) {
+    tec_calibration found;
+    const bool calibrated = tec_learner_report(check_handle(L, 1, &LEARNER), &found);
+    lua_newtable(L);
+    set_boolean(L, "calibrated", calibrated);
+    if (!calibrated)
+        return 1;
+    set_number(L, "fov", found.fov);
+    set_number(L, "fx", found.fx), set_number(L, "fy", found.fy);
+    set_number(L, "cx", found.cx), set_number(L, "cy", found.cy);
+    set_number(L, "k1", found.k1), set_number(L, "k2", found.k2);
+    set_number(L, "roll", found.roll), set_boolean(L, "mirrored", found.mirrored);
+    set_number(L, "tilt_offset", found.tilt_offset), set_number(L, "residual", found.residual);
+    push_pose(L, found.gain), lua_setfield(L, -2, "gain");
+    push_pose(L, found.backlash), lua_setfield(L, -2, "backlash");
+    return 1;
+}
+
+static int learner_state(lua_State *L) {
+    push_state(L, check_handle(L, 1, &LEARNER));
+    return 1;
+}
+
+/* (self, state). After an error the learner is half restored, so the scripts pass a new one. */
+static int learner_restore(lua_State *L) {
+    restore_state(L, 2, check_handle(L, 1, &LEARNER));
+    return 0;
+}
+
 static void destroy(void *object) {
     tec_learner_free(object);
 }
 
-static const luaL_Reg METHODS[] = {{"configure", learner_configure},
-                                   {"aim", learner_aim},
-                                   {"observe", learner_observe},
-                                   {"map", learner_map},
-                                   {NULL, NULL}};
+static const luaL_Reg METHODS[] = {{"configure", learner_configure}, {"aim", learner_aim},
+                                   {"observe", learner_observe},     {"map", learner_map},
+                                   {"report", learner_report},       {"state", learner_state},
+                                   {"restore", learner_restore},     {NULL, NULL}};
 static const handle_type LEARNER = {"tectum.Learner", METHODS, destroy};
 
 /* (name, settings) */

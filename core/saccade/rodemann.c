@@ -10,6 +10,7 @@
 enum { ERROR_HISTORY = 10 };
 static const double SLOPE_RIDGE = 10; /* Px */
 static const double NARROWEST = 1e-3; /* Px. Eq. 5 can underflow. */
+static const double LARGEST = 1e18;   /* Of any stored number. */
 
 typedef struct {
     tec_learner base;
@@ -123,5 +124,33 @@ static tec_status observe(tec_learner *learner, const tec_saccade *saccade, bool
     return TEC_OK;
 }
 
-const tec_learner_kind tec_rodemann = {
-    .size = sizeof(rodemann), .configure = configure, .start = start, .aim = aim, .observe = observe};
+static void archive_map(tec_archive *archive, const char *name, const tec_map *map) {
+    archive->field(archive, name, (int64_t)map->width * map->height);
+    for (int y = 0; y < map->height; y++)
+        for (float *move = tec_map_row(map, y); move < tec_map_row(map, y) + map->width; move++)
+            *move = (float)archive->number(archive, *move, -LARGEST, LARGEST, false);
+}
+
+static void archive(tec_learner *learner, tec_archive *archive) {
+    rodemann *self = (rodemann *)learner;
+    tec_motor_map *map = &self->map;
+    archive_map(archive, "pan", &map->pan);
+    archive_map(archive, "tilt", &map->tilt);
+    tec_archive_pose(archive, "per_x", &map->per_x, LARGEST);
+    tec_archive_pose(archive, "per_y", &map->per_y, LARGEST);
+    tec_archive_number(archive, "sum_xx", &map->xx, 0, LARGEST);
+    tec_archive_number(archive, "sum_yy", &map->yy, 0, LARGEST);
+    const double correlated = sqrt(map->xx * map->yy) * (1 + 1e-12);
+    tec_archive_number(archive, "sum_xy", &map->xy, -correlated, correlated);
+    tec_archive_pose(archive, "sum_x_move", &map->x_move, LARGEST);
+    tec_archive_pose(archive, "sum_y_move", &map->y_move, LARGEST);
+    tec_archive_list(archive, "errors", self->errors, ERROR_HISTORY, 0, LARGEST);
+    tec_archive_integer(archive, "next_error", &self->next_error, 0, ERROR_HISTORY - 1);
+}
+
+const tec_learner_kind tec_rodemann = {.size = sizeof(rodemann),
+                                       .configure = configure,
+                                       .start = start,
+                                       .aim = aim,
+                                       .observe = observe,
+                                       .archive = archive};

@@ -8,6 +8,7 @@ local learner = {}
 --- Each has the `fields` of its own settings, and may have `implied`, which computes further values from them.
 local KINDS = {
   calibrated = require("tectum.learners.calibrated"),
+  geometric = require("tectum.learners.geometric"),
   rodemann = require("tectum.learners.rodemann"),
 }
 
@@ -23,7 +24,7 @@ local SHARED_FIELDS = {
   },
 }
 
-learner.default = "rodemann"
+learner.default = "geometric"
 learner.names = tables.keys(KINDS)
 ---@type table<string, tectum.Schema>
 learner.schemas = {}
@@ -112,6 +113,27 @@ end
 ---@return tectum.Map tilt
 function Learner:map()
   return handle_of(self, "map"):map(self.width, self.height)
+end
+
+--- What the learner has found out about the camera and the head. Only a geometric one finds out anything.
+---@return tectum.Calibration
+function Learner:report()
+  return handle_of(self, "report"):report()
+end
+
+--- All that was learned, as named numbers and lists of numbers. The settings are not part of it.
+---@return table<string, number|number[]>
+function Learner:state()
+  return handle_of(self, "state"):state()
+end
+
+--- Takes on the state of a learner of the same kind and size. After an error, nothing has changed.
+---@param state table<string, number|number[]>
+function Learner:restore(state)
+  handle_of(self, "restore")
+  local fresh = core.new(self.name, with_implied(self.name, self.settings))
+  fresh:restore(state)
+  self.handle = fresh
 end
 
 ---@param variant string|table { name, width = , height = , ... }
