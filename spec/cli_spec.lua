@@ -58,7 +58,8 @@ describe("the command line", function()
       )
       local script = [[
         local g = T.gaze{ seed = 2, hold = 1, learner = { "rodemann", alpha = 0.1 } }
-        print(g:get("seed"), g:get("hold"), g:get("learner.alpha"), g:get("camera.noise"), g:get("head.speed"), g.camera.width)]]
+        print(g:get("seed"), g:get("hold"), g:get("learner.alpha"),
+          g:get("camera.noise"), g:get("head.speed"), g.camera.width)]]
       local output =
         run(script, "--rig", "slow", "--set", "seed=7", "--set", "learner.alpha=0.5", "--set", "camera.noise=0")
       assert.equal("7\t1\t0.5\t0\t1\t64\n", output)

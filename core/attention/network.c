@@ -105,6 +105,7 @@ static double charge(tec_network *network) {
                  network->size);
     leak(network, &network->u1, 1 - STEP_S / TAU1, STEP_S, excited);
     network->charging_s += STEP_S;
+    network->behind_s -= STEP_S;
     return leak(network, &network->u2, 1 - STEP_S / TAU2, STEP_S, fed);
 }
 
@@ -112,6 +113,7 @@ static double charge(tec_network *network) {
 static void rest(tec_network *network) {
     leak(network, &network->u1, 1 - STEP_S / TAU1, STEP_S, &network->drive);
     network->resting_s -= STEP_S;
+    network->behind_s -= STEP_S;
 }
 
 static tec_firing fire(tec_network *network, const tec_network_settings *settings) {
@@ -126,7 +128,7 @@ static tec_firing fire(tec_network *network, const tec_network_settings *setting
 
 static tec_firing run(tec_network *network, const tec_network_settings *settings) {
     const double slack_s = 1e-6;
-    for (; network->behind_s > STEP_S - slack_s && network->resting_s > slack_s; network->behind_s -= STEP_S)
+    while (network->behind_s > STEP_S - slack_s && network->resting_s > slack_s)
         rest(network);
     if (network->behind_s <= STEP_S - slack_s)
         return (tec_firing){.fired = false};
@@ -135,7 +137,6 @@ static tec_firing run(tec_network *network, const tec_network_settings *settings
     const double least = fmax(LEAST_DRIVE, LEAST_SHARE * blurred_maximum(network, &network->scratch[0]));
     const double strongest = blurred_maximum(network, &network->drive);
     while (network->behind_s > STEP_S - slack_s) {
-        network->behind_s -= STEP_S;
         const double highest = charge(network);
         if (highest >=
             TAU1 * TAU2 * fmax(least, PATIENCE * exp(-network->charging_s / PATIENCE_S) * strongest))

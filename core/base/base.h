@@ -53,6 +53,8 @@ static inline double tec_degrees(double radians) {
 static inline int tec_mirror(int i, int n) {
     if (i >= 0 && i < n)
         return i;
+    if (n <= 1)
+        return 0;
     const int folded = (i < 0 ? -1 - i : i) % (2 * n);
     return folded < n ? folded : 2 * n - 1 - folded;
 }

@@ -40,7 +40,7 @@ end
 ---@param problem any
 ---@return any
 local function with_traceback(problem)
-  return errors.is_error(problem) and problem
+  return errors.kind_of(problem) and problem
     or debug.traceback(tostring(problem), 2):gsub("\n[^\n]*%[tectum%]/commands/.*", "")
 end
 
@@ -67,7 +67,7 @@ function cli.main(words)
   end
   io.stdout:flush()
   io.stderr:write("tectum: ", tostring(outcome), "\n")
-  local err = errors.is_error(outcome) and outcome or {}
+  local err = errors.kind_of(outcome) and outcome or {}
   return err.incomplete and EXIT.incomplete or err.kind == "usage" and EXIT.usage or EXIT.failed
 end
 

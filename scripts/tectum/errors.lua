@@ -48,10 +48,11 @@ function errors.new(kind, message)
   return setmetatable({ kind = kind, message = message, place = callers_place() }, Error)
 end
 
+--- The kind of one of our errors; nil for any other value.
 ---@param value any
----@return boolean
-function errors.is_error(value)
-  return getmetatable(value) == Error
+---@return tectum.ErrorKind?
+function errors.kind_of(value)
+  return getmetatable(value) == Error and value.kind or nil
 end
 
 --- Each %s of `template` takes one value; numbers read the same on both Luas.

@@ -17,7 +17,8 @@ local gaze = {}
 
 -- stylua: ignore
 local COLUMNS = {
-  "n", "time", "frame", "x", "y", "channel", "pan", "tilt", "error", "true_error", "hit", "learned", "reason", "confidence",
+  "n", "time", "frame", "x", "y", "channel", "pan", "tilt",
+  "error", "true_error", "hit", "learned", "reason", "confidence",
 }
 local EVENTS = { "frame", "saccade", "winner" }
 local IDLE_LIMIT_S = 60
@@ -92,7 +93,7 @@ function gaze.new(options)
   }, Gaze)
   g.camera, g.head = setup.devices(values)
   g.feed = feed.new(g.camera)
-  local size = g.feed:size() or errors.raise("io", "gaze: the camera gave no frame")
+  local size = g.feed:size()
   if g.truth then
     g.truth:check_size(size.width, size.height)
   end

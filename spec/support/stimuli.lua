@@ -109,10 +109,8 @@ end
 
 --- A view of the simulator's room, which stands in for a photograph.
 function stimuli.photograph(width, height, pan)
-  local head = require("tectum.heads.sim").new { faults = false }
-  local camera =
-    require("tectum.cameras.sim").new { width = width, height = height, stereo = false, movers = false, faults = false }
-  camera:mount(head)
+  local head = T.head { "sim", faults = false }
+  local camera = T.camera { "sim", width = width, height = height, movers = false, faults = false, head = head }
   head:move { pan = pan or 0, tilt = 0 }
   head:wait()
   return camera:read().image

@@ -55,7 +55,7 @@ return function(options)
   local plan, failures = outputs.plan(options.inputs, options.out), 0
   for _, input in ipairs(plan.inputs) do
     local ok, problem = pcall(process, input, plan, values)
-    if not ok and not (errors.is_error(problem) and problem.kind == "io") then
+    if not ok and errors.kind_of(problem) ~= "io" then
       error(problem, 0)
     elseif not ok then
       io.stderr:write("tectum: ", tostring(problem), "\n")

@@ -25,7 +25,8 @@ function Feed:next()
     self.ahead = nil
     return frame
   end
-  frame = self.held and { image = self.held } --[[@as tectum.Frame]] or self.camera:read()
+  local held = self.held and { image = self.held } ---@type any
+  frame = held or self.camera:read()
   if not frame then
     return nil
   elseif type(frame) ~= "table" or not is_image(frame.image) then
@@ -43,14 +44,13 @@ function Feed:next()
   return frame
 end
 
---- The size of the frames; nil if there are none.
----@return tectum.Size?
+---@return tectum.Size
 function Feed:size()
   if self.camera.width and self.camera.height then
     return { width = self.camera.width, height = self.camera.height }
   end
-  self.ahead = self:next()
-  return self.ahead and { width = self.ahead.image.width, height = self.ahead.image.height }
+  self.ahead = self:next() or errors.raise("io", "gaze: the camera gave no frame")
+  return { width = self.ahead.image.width, height = self.ahead.image.height }
 end
 
 return feed

@@ -64,7 +64,11 @@ local function somewhere_near(g)
   return pose
 end
 
----@type table<string, { fields: table<string, tectum.Setting>, run: fun(g: tectum.Gaze, values: table, memory: table) }>
+---@class tectum.PolicyKind
+---@field fields table<string, tectum.Setting>
+---@field run fun(g: tectum.Gaze, values: table, memory: table)
+
+---@type table<string, tectum.PolicyKind>
 local POLICIES = {
   -- Looks at each winner in turn, and looks around when there is none.
   salient = {

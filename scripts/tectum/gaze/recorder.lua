@@ -94,7 +94,7 @@ function Recorder:add(g, frame, attended)
   if self.writers.overlay then
     local picture = self.painter:draw {
       image = frame.image,
-      saliency = attended and g.attention.cells,
+      saliency = attended and g.attention.cells or nil,
       winner = self:ring(g, frame),
       scanpath = self.scanpath,
       fovea = g.head ~= nil,

@@ -44,7 +44,7 @@ setup.schema = settings.declare(
       default = 1,
       help = "Seeds the policy, and the learner and simulator unless they have their own.",
     },
-    truth = { type = "any", off = true, help = "A CSV file of boxes, or { path, margin = 8 }; fills the column `hit`." },
+    truth = { type = "any", off = true, help = "A CSV file of boxes, or { path, margin = 8 }, for `hit`." },
     record = {
       type = "table",
       off = true,

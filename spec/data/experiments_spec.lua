@@ -1,0 +1,17 @@
+local data = require("spec.support.data")
+local program = require("spec.support.program")
+local unpack = require("tectum.tables").unpack
+
+-- Each experiment fails by itself if it misses its targets.
+local function assert_passes(script, ...)
+  local output, status = program.run(".", "run", "experiments/" .. script, "--", ...)
+  assert.equal(0, status, output)
+end
+
+describe("on the panoramas", function()
+  local panoramas = data.files("panoramas", ".jpg")
+
+  it("Rodemann et al.'s learner meets the paper's figures", function()
+    assert_passes("papers/rodemann.lua", 1, unpack(panoramas))
+  end)
+end)
