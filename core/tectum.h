@@ -219,6 +219,11 @@ void tec_saliency_free(tec_saliency *saliency);
 tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, const tec_image *right,
                                const double weights[TEC_CHANNELS], tec_error *err);
 
+/** Says how far the head's own turn will have moved the scene in the next frame, in px of the image. Unless
+ * the frames contradict it, that is the background's motion; otherwise most of the texture is taken for it.
+ */
+void tec_saliency_expect_shift(tec_saliency *saliency, tec_point shift);
+
 /** Drops the previous frame, so that a jump of the view is not taken for motion. */
 void tec_saliency_forget(tec_saliency *saliency);
 
@@ -387,6 +392,19 @@ typedef struct {
 
 /** False, with `calibration` unchanged, unless the learner is geometric and has confirmed a model. */
 bool tec_learner_report(const tec_learner *learner, tec_calibration *calibration);
+
+/* ---- Stillness: whether the view has stopped moving ---- */
+
+typedef struct tec_stillness tec_stillness;
+
+tec_status tec_stillness_new(tec_stillness **stillness, int width, int height, tec_error *err);
+void tec_stillness_free(tec_stillness *stillness);
+
+/** Takes the next frame, and gives the share of its texture that lies where it did in the one before, to
+ *  about 0.1 px of an image 348 px wide; -1 if it has no texture. With `at_rest`, the two frames also set the
+ *  noise level. Allocates nothing. */
+tec_status tec_stillness_push(tec_stillness *stillness, double *share, const tec_image *image, bool at_rest,
+                              tec_error *err);
 
 /* ---- Stream synchronization ---- */
 

@@ -18,6 +18,7 @@ local PARTS = {
   learner = { "tectum.learner", "new" },
   map = { "tectum.map", "new" },
   range = { "tectum.tables", "range" },
+  replay = { "tectum.saccade_log", "replay" },
   saliency = { "tectum.saliency", "of_picture" },
   sync = { "tectum.sync", "new" },
 }

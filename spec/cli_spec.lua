@@ -48,6 +48,16 @@ describe("the command line", function()
       )
     end)
 
+    it("ends as incomplete on SIGINT or SIGTERM, even from a loop that no hook reaches", function()
+      local function signalled(name, code)
+        return run(("require('luv').kill(require('luv').os_getpid(), '%s') %s"):format(name, code))
+      end
+      assert_exit(3, "interrupted", signalled("sigint", "T.gaze():run()"))
+      assert_exit(3, "interrupted", signalled("sigterm", "T.gaze():run()"))
+      local script = "pcall(function() require('luv').kill(require('luv').os_getpid(), 'sigint') T.gaze():run() end)"
+      assert_exit(3, "", run(script .. " while true do end"))
+    end)
+
     it("lets --set win over the script, and the script over the rig", function()
       files.write(
         folder .. "/rigs.lua",
@@ -134,21 +144,11 @@ describe("the command line", function()
   end)
 
   it("demo learns, survives a prism and leaves a video", function()
-    local output, status = tectum(
-      "demo",
-      "--out",
-      "demo",
-      "--set",
-      "camera.width=174",
-      "--set",
-      "camera.height=128",
-      "--set",
-      "camera.fps=10"
-    )
+    local output, status = tectum("demo", "--out", "demo")
     assert.equal(0, status)
-    local first, last = output:match("upside down%s+%S+%s+(%S+) px%s+(%S+) px")
-    assert.is_true(tonumber(first) < 8 and tonumber(last) < 1)
-    assert.same({ "gaze.mp4", "saccades.csv" }, files.list(folder .. "/demo"))
+    local first, last = output:match("upside down%s+(%S+)[^\n]* (%S+)\n")
+    assert.is_true(tonumber(first) > 20 and tonumber(last) < 2)
+    assert.same({ "gaze.mp4", "learner.json", "saccades.csv" }, files.list(folder .. "/demo"))
     assert_exit(2, "not empty", tectum("demo", "--out", "demo"))
   end)
 

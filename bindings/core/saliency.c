@@ -58,6 +58,12 @@ static int saliency_conspicuity(lua_State *L) {
     return return_copy(L, tec_saliency_conspicuity(saliency, check_choice(L, 2, "the channel", CHANNELS)), 3);
 }
 
+static int saliency_expect_shift(lua_State *L) {
+    tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    tec_saliency_expect_shift(saliency, check_point(L, 2, "the shift"));
+    return 0;
+}
+
 static int saliency_forget(lua_State *L) {
     tec_saliency_forget(check_handle(L, 1, &SALIENCY));
     return 0;
@@ -88,6 +94,7 @@ static void destroy(void *saliency) {
 
 static const luaL_Reg METHODS[] = {{"update", saliency_update},
                                    {"conspicuity", saliency_conspicuity},
+                                   {"expect_shift", saliency_expect_shift},
                                    {"forget", saliency_forget},
                                    {"focus", saliency_focus},
                                    {NULL, NULL}};

@@ -2,7 +2,46 @@
 #include "binding.h"
 
 #include <lualib.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
+
+enum { EXIT_INCOMPLETE = 3, GRACE_S = 3 };
+
+static lua_State *interruptible;
+
+static void raise_interrupted(lua_State *L, lua_Debug *where) {
+    (void)where;
+    lua_sethook(L, NULL, 0, 0);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "tectum.errors");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "incomplete");
+    lua_pushliteral(L, "interrupted");
+    lua_call(L, 1, 0);
+}
+
+static void give_up(int number) {
+    (void)number;
+    _exit(EXIT_INCOMPLETE);
+}
+
+/* The script gets an error, so that the head stops and recordings are closed. No hook reaches a compiled loop
+ * or a long C call, so a second signal or a few seconds end the program regardless. */
+static void interrupt(int number) {
+    signal(number, give_up);
+    alarm(GRACE_S);
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): Lua allows this one call from a handler. */
+    lua_sethook(interruptible, raise_interrupted, LUA_MASKCOUNT, 1);
+}
+
+static void catch_signals(lua_State *L) {
+    interruptible = L;
+    signal(SIGALRM, give_up);
+    signal(SIGTERM, interrupt);
+    if (signal(SIGINT, interrupt) == SIG_IGN) /* A background job stays deaf to Ctrl-C. */
+        signal(SIGINT, SIG_IGN);
+}
 
 static int run_command(lua_State *L) {
     char **argv = lua_touserdata(L, 1);
@@ -17,6 +56,7 @@ static int run_command(lua_State *L) {
         lua_pushstring(L, argv[i]);
         lua_rawseti(L, -2, i);
     }
+    catch_signals(L);
     lua_call(L, 1, 1);
     return 1;
 }
@@ -35,6 +75,8 @@ int main(int argc, char **argv) {
         status = (int)lua_tointeger(L, -1);
     else
         fprintf(stderr, "tectum: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "failed to start");
+    signal(SIGINT, give_up);
+    signal(SIGTERM, give_up);
     lua_close(L);
     return status;
 }

@@ -15,6 +15,20 @@ static float *taper_new(tec_arena *arena, int n, double slope) {
     return taper;
 }
 
+/* The mirror doubles the last stripe of a texture, which would stand out as a frame around an even picture.
+ * So in the two coarser centers, the outermost sample of a feature repeats the next one. */
+static tec_taps feature_taps(tec_arena *arena, int inputs, int level) {
+    const int last = (inputs + 1) / 2 - 1;
+    const tec_taps taps = tec_taps_new(arena, inputs, last + 1, (tec_filter){.shape = TEC_BINOMIAL});
+    for (int side = 0; side < 2 && !arena->failed && level <= TEC_CELL_LEVEL && last >= 7; side++) {
+        const ptrdiff_t outer = side ? last : 0, inner = side ? last - 1 : 1;
+        taps.first[outer] = taps.first[inner];
+        memcpy(taps.weights + outer * taps.count, taps.weights + inner * taps.count,
+               sizeof(float) * taps.count);
+    }
+    return taps;
+}
+
 static tec_map stack_new(tec_arena *arena, int width, int height) {
     const int lanes = tec_isa_lanes();
     tec_map stack = tec_arena_map(arena, tec_round_up(width, lanes) * lanes, height);
@@ -39,8 +53,10 @@ void tec_contrast_init(tec_contrast *contrast, tec_arena *arena, int width, int 
         level->height = tec_level_size(height, l);
         level->stack = stack_new(arena, level->width, level->height);
         if (l > TEC_FINE_LEVEL) {
-            level->halve_x = tec_taps_new(arena, level[-1].width, level->width, halve);
-            level->halve_y = tec_taps_new(arena, level[-1].height, level->height, halve);
+            level->halve_sum = (tec_halving){tec_taps_new(arena, level[-1].width, level->width, halve),
+                                             tec_taps_new(arena, level[-1].height, level->height, halve)};
+            level->halve_feature = (tec_halving){feature_taps(arena, level[-1].width, l),
+                                                 feature_taps(arena, level[-1].height, l)};
         }
         if (l > TEC_CELL_LEVEL)
             continue;
@@ -76,9 +92,10 @@ static batch batch_of(const tec_contrast *contrast, const tec_cue cues[], int co
 }
 
 /* Row y of `level`, from the stack of the level before. */
-static void halve_row(const tec_contrast *contrast, float *out, const tec_contrast_level *level, int y) {
-    tec_filter_down(contrast->scratch[0], &level[-1].stack, &level->halve_y, y);
-    TEC_KERNELS(tec_filter_kernels)->filter_stack(out, 1, contrast->scratch[0], 1, &level->halve_x);
+static void halve_row(const tec_contrast *contrast, float *out, const tec_contrast_level *level,
+                      const tec_halving *taps, int y) {
+    tec_filter_down(contrast->scratch[0], &level[-1].stack, &taps->y, y);
+    TEC_KERNELS(tec_filter_kernels)->filter_stack(out, 1, contrast->scratch[0], 1, &taps->x);
 }
 
 static void replace_lane(const tec_map *stack, int lane, const tec_map *map) {
@@ -99,7 +116,7 @@ static void build_pyramid(const batch *cues) {
     for (int l = TEC_FINE_LEVEL + 1; l <= contrast->last; l++) {
         const tec_contrast_level *level = &contrast->levels[l];
         for (int y = 0; y < level->height; y++)
-            halve_row(contrast, tec_map_row(&level->stack, y), level, y);
+            halve_row(contrast, tec_map_row(&level->stack, y), level, &level->halve_feature, y);
         for (int i = 0; i < cues->count; i++)
             if (cues->cues[i].feature->levels[l])
                 replace_lane(&level->stack, i, cues->cues[i].feature->levels[l]);
@@ -161,7 +178,7 @@ static void sum_center(const batch *cues, int c) {
         const tec_center_row center = center_row(pairs[0], y);
         const tec_surround_row surrounds[2] = {surround_row(pairs[0], y), surround_row(pairs[1], y)};
         if (finer)
-            halve_row(contrast, finer, level, y);
+            halve_row(contrast, finer, level, &level->halve_sum, y);
         TEC_KERNELS(tec_contrast_kernels)->weigh_row(&center, surrounds, gains, finer);
     }
 }

@@ -21,10 +21,14 @@ typedef struct {
 } tec_cue;
 
 typedef struct {
+    tec_taps x, y;
+} tec_halving;
+
+typedef struct {
     int width, height;
     tec_map stack;
-    tec_taps halve_x, halve_y;           /* From the level before. */
-    tec_taps enlarge_x[2], enlarge_y[2]; /* In a center: from each of its surrounds. */
+    tec_halving halve_feature, halve_sum; /* From the level before. */
+    tec_taps enlarge_x[2], enlarge_y[2];  /* In a center: from each of its surrounds. */
     float *taper_x, *taper_y;
 } tec_contrast_level;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { RING = 3 };
+static const float LARGEST_PEAK = 0.08F; /* Of the map's area. */
 
 tec_normalizer tec_normalizer_new(tec_arena *arena, tec_normalization kind, int widest) {
     const int lanes = tec_isa_lanes();
@@ -31,12 +32,14 @@ static void find_peaks(const tec_normalizer *normalizer, tec_stack_source *sourc
     }
 }
 
-static float peak_weight(tec_normalization kind, const tec_peaks *peaks, int lane) {
+static float peak_weight(tec_normalization kind, const tec_peaks *peaks, int lane, float area) {
     const float highest = peaks->highest.lane[lane], others = peaks->count.lane[lane] - 1;
     if (highest < 1e-12F)
         return 0;
     if (kind == TEC_NORMALIZE_PEAKS)
-        return 1 / fmaxf(1, peaks->squares.lane[lane] / (highest * highest));
+        return highest * highest /
+               fmaxf(fmaxf(highest * highest, peaks->squares.lane[lane]),
+                     peaks->energy.lane[lane] / fmaxf(1, LARGEST_PEAK * area));
     const float gap = others > 0 ? 1 - (peaks->sum.lane[lane] / highest - 1) / others : 1;
     return fminf(1, gap * gap);
 }
@@ -52,8 +55,8 @@ tec_lanes tec_normalizer_gains(const tec_normalizer *normalizer, tec_stack_sourc
     }
     tec_lanes gains = {0};
     for (int i = 0; i < tec_isa_lanes(); i++)
-        gains.lane[i] =
-            peak_weight(normalizer->kind, &peaks, i) / fmaxf(peaks.highest.lane[i], floors->lane[i]);
+        gains.lane[i] = peak_weight(normalizer->kind, &peaks, i, (float)(width * height)) /
+                        fmaxf(peaks.highest.lane[i], floors->lane[i]);
     return gains;
 }
 

@@ -4,7 +4,8 @@
  *     TEC_NORMALIZE_PEAKS   X / max(M, floor) / sum(p^2)
  *     TEC_NORMALIZE_ITTI    X / max(M, floor) * (1 - mean of the other p >= 0.1)^2
  *
- * The floor keeps a faint map faint. Under Itti's form, two equal objects cancel. */
+ * The floor keeps a faint map faint. In the first form a map that is high all over is no single peak: the sum
+ * is at least that of all (X / M)^2 over 8% of the area. Under Itti's form, two equal objects cancel. */
 #ifndef TEC_NORMALIZE_H
 #define TEC_NORMALIZE_H
 

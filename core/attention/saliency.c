@@ -227,6 +227,13 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, c
     return TEC_OK;
 }
 
+void tec_saliency_expect_shift(tec_saliency *saliency, tec_point shift) {
+    tec_motion *motion = &saliency->channels.motion;
+    const double scale = 2.0 * saliency->detail.width / saliency->size.width; /* To px of level 1. */
+    motion->is_expected = true;
+    motion->expected = (tec_point){-scale * shift.x, -scale * shift.y}; /* Its flow points back in time. */
+}
+
 void tec_saliency_forget(tec_saliency *saliency) {
     saliency->channels.motion.has_previous = false;
 }

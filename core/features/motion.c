@@ -5,7 +5,9 @@
 
 static const tec_flow_plan PLAN = {.levels = 3, .warps = 2, .finest_warps = 1, .ridge = 1e-4F};
 static const float LEAST_TEXTURE = 4e-4F; /* Windowed squared gradient. */
-static const double LEAST_TEXTURED_SHARE = 0.05;
+static const float FLOW_REACH = 16;       /* No flow is larger: a warp adds at most a pixel of its level. */
+static const float AGREEING_PX = 0.4F;
+static const double LEAST_TEXTURED_SHARE = 0.05, LEAST_AGREEING_SHARE = 0.2;
 
 void tec_motion_init(tec_motion *motion, tec_arena *arena, int width, int height) {
     tec_flow_init(&motion->flow, arena, width, height, PLAN);
@@ -23,16 +25,27 @@ static int count_below(const tec_map *map, float limit) {
     return TEC_KERNELS(tec_flow_kernels)->count_below(map->data, map->stride * map->height, limit);
 }
 
-/* The median of the finite values, by bisection to 1/128 px; 0 if they are too few to be the background. */
-static float background_flow(const tec_map *flow) {
-    const float reach = 16; /* No flow is larger: each warp adds at most one pixel of its level. */
-    const int textured = count_below(flow, reach);
-    if (textured < LEAST_TEXTURED_SHARE * flow->width * flow->height)
-        return 0;
-    float median = 0;
+/* The value that has `rank` others below it, by bisection to 1/128 px. */
+static float ranked(const tec_map *flow, int rank) {
+    float value = 0;
     for (int halvings = 1; halvings <= 11; halvings++)
-        median += ldexpf(2 * count_below(flow, median) < textured ? reach : -reach, -halvings);
-    return median;
+        value += ldexpf(count_below(flow, value) <= rank ? FLOW_REACH : -FLOW_REACH, -halvings);
+    return value;
+}
+
+/* One component. Too little texture cannot be the background, which is then as expected, or at rest. */
+static float background_flow(const tec_map *flow, bool is_expected, double expected) {
+    const int textured = count_below(flow, FLOW_REACH);
+    const float guess = is_expected ? (float)tec_clamp(expected, -FLOW_REACH, FLOW_REACH) : 0;
+    if (textured < LEAST_TEXTURED_SHARE * flow->width * flow->height)
+        return guess;
+    if (is_expected) {
+        const int below = count_below(flow, guess - AGREEING_PX);
+        const int agreeing = count_below(flow, guess + AGREEING_PX) - below;
+        if (agreeing > LEAST_AGREEING_SHARE * textured)
+            return ranked(flow, below + agreeing / 2);
+    }
+    return ranked(flow, textured / 2);
 }
 
 /* What a pan brings into view has no match, and would be the strongest mover. */
@@ -54,7 +67,8 @@ static void compare_frames(tec_motion *motion) {
         kernels->textured_row(tec_map_row(&motion->textured_u, y), tec_map_row(&motion->textured_v, y), &rows,
                               LEAST_TEXTURE);
     }
-    const float u = background_flow(&motion->textured_u), v = background_flow(&motion->textured_v);
+    const float u = background_flow(&motion->textured_u, motion->is_expected, motion->expected.x);
+    const float v = background_flow(&motion->textured_v, motion->is_expected, motion->expected.y);
     for (int y = 0; y < motion->current->map.height; y++) {
         kernels->residual_row(motion->residual->rows[y], motion->current, motion->previous, y, u, v);
         tec_pyramid_push(motion->residual, y);
@@ -76,4 +90,5 @@ void tec_motion_update(tec_motion *motion, const tec_map *intensity) {
     else
         clear_rim(&motion->speed, motion->speed.height);
     motion->has_previous = true;
+    motion->is_expected = false;
 }

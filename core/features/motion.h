@@ -1,6 +1,7 @@
 /* How fast things move against the background, in working px per frame.
  *
- * The background's flow g is the median over the textured pixels. With E(f) the windowed squared residual
+ * The background's flow g is the median over the textured pixels, or over those that move as the head's
+ * turn predicts. With E(f) the windowed squared residual
  * after warping by f, plus what noise and interpolation leave anyway, the feature is
  *
  *     |flow - g| * clamp(2 - 4 E(flow) / E(g), 0, 1)
@@ -15,7 +16,8 @@
 typedef struct {
     tec_flow flow;
     tec_level *current, *previous, *residual;
-    bool has_previous;
+    bool has_previous, is_expected;
+    tec_point expected; /* The background's flow in the next frame, if the head's turn is known. */
     tec_map textured_u, textured_v, speed;
     tec_feature feature;
 } tec_motion;

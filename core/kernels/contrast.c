@@ -49,6 +49,7 @@ TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, c
                        bool counting) {
     const vf least = vload(peaks->least.lane);
     vf highest = vload(peaks->highest.lane), squares = vload(peaks->squares.lane);
+    vf energy = vload(peaks->energy.lane);
     vf sum = vload(peaks->sum.lane), count = vload(peaks->count.lane);
     vf above = vload(up), value = vload(middle), below = vload(down);
     vf left = {0}, column = vmax(vmax(above, below), value);
@@ -61,6 +62,7 @@ TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, c
             count += vkeep(is_peak & (value >= least), vsplat(1));
         } else {
             squares += vkeep(is_peak, value * value);
+            energy += value * value;
             highest = vmax(highest, value);
         }
         left = column;
@@ -71,6 +73,7 @@ TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, c
     }
     vstore(peaks->highest.lane, highest);
     vstore(peaks->squares.lane, squares);
+    vstore(peaks->energy.lane, energy);
     vstore(peaks->sum.lane, sum);
     vstore(peaks->count.lane, count);
 }

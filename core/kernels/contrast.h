@@ -31,6 +31,7 @@ typedef struct {
 /** The local maxima of each map, the global one included. */
 typedef struct {
     tec_lanes highest, squares;
+    tec_lanes energy;            /* The squares of all samples. */
     tec_lanes least, sum, count; /* Of the maxima above `least`. */
 } tec_peaks;
 
@@ -40,7 +41,8 @@ typedef struct {
     /** Replaces the center by its two differences times their gains, plus `finer` if there is one. */
     void (*weigh_row)(const tec_center_row *center, const tec_surround_row surrounds[2],
                       const tec_lanes gains[2], const float *finer);
-    /** Adds the middle row's maxima to `highest` and `squares`. Each row has a vector of zeros after it. */
+    /** Adds the middle row's maxima to `highest` and `squares`, and the row to `energy`. Each row has a
+     * vector of zeros after it. */
     void (*square_peaks)(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n);
     /** Adds them to `sum` and `count`. */
     void (*count_peaks)(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n);

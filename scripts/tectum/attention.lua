@@ -100,19 +100,25 @@ function Attention:redraw_inhibition(pose)
   end
 end
 
---- A turn of up to a cell carries the network's activity along; a larger one is a saccade.
+--- A turn of up to a cell is kept out of the motion channel, and carries the network's activity along.
+--- A larger one is a saccade.
 ---@private
 ---@param pose tectum.Pose
 function Attention:turn_to(pose)
-  local fovea = view.fovea(self.size)
+  local fovea, turn = view.fovea(self.size), view.turn(self.pose, pose)
   local moved = view.transfer(self.learner, fovea, self.pose, pose, self.size)
   local from, to = rescale(fovea, self.size, self.cells), moved and rescale(moved, self.size, self.cells)
-  if to and view.distance(from, to) <= 1 and view.turn(self.pose, pose) <= 5 then
-    self.network:shift { x = to.x - from.x, y = to.y - from.y }
+  if moved and to and view.distance(from, to) <= 1 and turn <= 5 then
+    self.stage:expect_shift { x = moved.x - fovea.x, y = moved.y - fovea.y }
+    if turn > 0 then
+      self.network:shift { x = to.x - from.x, y = to.y - from.y }
+    end
   else
     self:reset()
   end
-  self:redraw_inhibition(pose)
+  if turn > 0 then
+    self:redraw_inhibition(pose)
+  end
 end
 
 ---@private
@@ -133,7 +139,7 @@ function Attention:check_frame(frame)
     errors.usage("attention: step takes { image = an image, time = seconds }; found %s", found)
   end
   for key in pairs(frame) do
-    if not FRAME_KEYS[key] then
+    if not FRAME_KEYS[key] and not frame.source then -- A gaze's frames say more.
       errors.unknown("attention: step", "key", key, tables.keys(FRAME_KEYS))
     end
   end
@@ -158,7 +164,7 @@ function Attention:step(frame)
   if not self.stage then
     self.size = { width = frame.image.width, height = frame.image.height }
     self.stage = saliency.new_stage(self.size, self.settings, saliency.selected(self.settings))
-  elseif pose and self.pose and view.turn(pose, self.pose) > 0 then
+  elseif pose and self.pose then
     self:turn_to(pose)
   end
   self.cells = self.stage:update(frame.image, frame.right or nil, self.settings.weights, self.cells)

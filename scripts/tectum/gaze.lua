@@ -3,13 +3,16 @@ local attention = require("tectum.attention")
 local base = require("tectum.core.base")
 local errors = require("tectum.errors")
 local feed = require("tectum.gaze.feed")
+local heads = require("tectum.head")
 local live = require("tectum.gaze.live")
 local loop = require("tectum.gaze.loop")
 local policies = require("tectum.gaze.policies")
+local poses = require("tectum.gaze.poses")
 local results = require("tectum.results")
 local saccade = require("tectum.gaze.saccade")
 local schedule = require("tectum.gaze.schedule")
 local settings = require("tectum.settings")
+local settling = require("tectum.gaze.settling")
 local setup = require("tectum.gaze.setup")
 local tables = require("tectum.tables")
 local view = require("tectum.view")
@@ -48,14 +51,20 @@ gaze.schemas = {
 ---@field camera tectum.Camera
 ---@field head tectum.Head?
 ---@field learner tectum.Learner
+---@field right_head tectum.Head?
+---@field right_learner tectum.Learner?
 ---@field attention tectum.Attention
 ---@field policy tectum.Policy|false
 ---@field settings table
 ---@field rows table[] Every row so far.
 ---@field random fun(low: number?, high: number?): number Uniform, from this gaze's seed.
+---@field size tectum.Size
 ---@field feed tectum.Feed
 ---@field schedule tectum.Schedule
 ---@field recorder tectum.Recorder?
+---@field log tectum.SaccadeLog?
+---@field settling tectum.Settling
+---@field poses tectum.Poses
 ---@field truth tectum.Truth?
 ---@field handlers table<string, function[]>
 ---@field done { saccades: integer, frames: integer, seconds: number }
@@ -88,19 +97,29 @@ function gaze.new(options)
     done = { saccades = 0, frames = 0, seconds = 0 },
     news = {},
     at_rest = {},
+    poses = poses.new(),
     last_row_s = 0,
     blind_until_s = -math.huge,
   }, Gaze)
-  g.camera, g.head = setup.devices(values)
+  g.camera, g.head, g.right_head = setup.devices(values)
   g.feed = feed.new(g.camera)
   local size = g.feed:size()
+  g.size = size
   if g.truth then
     g.truth:check_size(size.width, size.height)
   end
-  g.learner = setup.learner(values, size, g.head)
+  g.learner = setup.learner(values.learner, values.seed, size, g.head)
+  g.right_learner = g.right_head and setup.learner(setup.right_learner(values), values.seed + 1, size, g.right_head)
+  g.settling = settling.new(size)
   g.attention = attention.with_settings(values, g.learner)
-  g.recorder = values.record and require("tectum.gaze.recorder").new(values.record, g.camera) or nil
+  g.recorder = values.record
+      and (values.record.overlay or values.record.video)
+      and require("tectum.gaze.recorder").new(values.record, g.camera)
+    or nil
   g.schedule = schedule.new(g, values.schedule)
+  if values.record and values.record.saccades then
+    g.log = require("tectum.saccade_log").create(values.record.saccades, size, g.head)
+  end
   return g
 end
 
@@ -138,7 +157,7 @@ function Gaze:run(limits)
   end
   local start = tables.merge(self.done)
   local may_stall = limits.saccades and not limits.frames and not limits.seconds
-  self.stopped, self.last_row_s = false, start.seconds
+  self.last_row_s = start.seconds
   loop.drive(self, function()
     if may_stall and self.done.seconds - self.last_row_s > IDLE_LIMIT_S then
       local template = "the run is incomplete: no saccade for %s s, after %s of %s; check the policy and the view"
@@ -149,16 +168,25 @@ function Gaze:run(limits)
         return true
       end
     end
-    return self.stopped
   end, true)
+  self:finish_recording()
   return self:results(start.saccades + 1)
+end
+
+--- Completes the videos. `run` does so by itself; `look` and `wait` leave them open for more.
+function Gaze:finish_recording()
+  if self.recorder then
+    self.recorder:close(false)
+  end
 end
 
 --- Ends the run after this frame, and stops the head where it is.
 function Gaze:stop()
   self.stopped = true
-  if self.head and self.head.stop then
-    self.head:stop()
+  for _, head in ipairs({ self.head, self.right_head }) do
+    if head.stop then
+      head:stop()
+    end
   end
 end
 
@@ -209,7 +237,7 @@ end
 ---@param point tectum.Point
 ---@return tectum.Pose
 function Gaze:aim(point)
-  local pose = self.head and self.head:pose() or { pan = 0, tilt = 0 }
+  local pose = self.head and heads.pose_of(self.head) or { pan = 0, tilt = 0 }
   return view.checked_pose(self.learner:aim({ x = point.x, y = point.y }, pose), "the learner's aim")
 end
 
@@ -217,13 +245,13 @@ end
 ---@param target tectum.Point|tectum.Pose
 ---@return table? row Nil if the camera ended first.
 function Gaze:look(target)
-  local is_point = type(target) == "table" and settings.is_finite(target.x) and settings.is_finite(target.y)
   if not self.head then
     errors.usage("look: this gaze has no head; give it one, such as head = 'sim'")
-  elseif not is_point and (type(target) ~= "table" or target.x or target.y) then
+  elseif type(target) ~= "table" then
     errors.usage("look takes a point { x = , y = } or a pose { pan = , tilt = }, not %s", errors.describe(target))
-  elseif not is_point then
-    view.checked_pose(target, "look")
+  elseif (target.x or target.y) and not view.is_near(self.size, target) then
+    local x, y = errors.describe(target.x), errors.describe(target.y)
+    errors.usage("look: x = %s, y = %s is not a point of the %sx%s image", x, y, self.size.width, self.size.height)
   end
   local started
   self:pass_frames(function()
@@ -235,6 +263,18 @@ function Gaze:look(target)
     return started and started.row.n
   end)
   return started and started.row.n and started.row
+end
+
+--- Sends the head toward a pose, within its limits, and returns at once. Attention goes on and nothing is learned:
+--- it is for small moves, frame by frame.
+---@param pose tectum.Pose
+function Gaze:steer(pose)
+  if not self.head then
+    errors.usage("steer: this gaze has no head; give it one, such as head = 'sim'")
+  elseif not self.saccade then
+    self.head:move(heads.clamp(self.head.limits, view.checked_pose(pose, "steer")))
+    self.at_rest, self.poses.moved_s = {}, self.latest and self.latest.time or self.poses.moved_s
+  end
 end
 
 --- Calls `handler` with every "frame", "winner" or "saccade" (its row, to which it may add columns).
@@ -295,10 +335,13 @@ function Gaze:map(name)
   return self.attention:map(name)
 end
 
---- The counts so far: frames, seconds, saccades, how many were learned from, and `reasons` why others were not.
+--- The counts so far: frames, seconds, saccades, how many were learned from, and `reasons` why others were not;
+--- the camera's `latency` as it was seen, and the `learner`'s report.
 ---@return table
 function Gaze:status()
   local status = tables.merge(self.done, { learned = 0, reasons = {}, pose = self.head and self.head:pose() })
+  status.latency = self.settling:usual_delay() and self.latest.lag
+  status.learner = self.learner.report and self.learner:report()
   for _, row in ipairs(self.rows) do
     if row.learned then
       status.learned = status.learned + 1

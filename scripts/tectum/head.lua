@@ -1,6 +1,7 @@
 --- T.head: a pan-tilt unit. Any table with `move`, `pose` and `settled` is one.
 local errors = require("tectum.errors")
 local settings = require("tectum.settings")
+local view = require("tectum.view")
 local head = {}
 
 ---@class tectum.Limits
@@ -44,6 +45,13 @@ function head.new(described)
   local opened = driver.new(keys)
   opened.schema = driver.schema
   return opened
+end
+
+--- What a driver reports, checked.
+---@param driver tectum.Head
+---@return tectum.Pose
+function head.pose_of(driver)
+  return view.checked_pose(driver:pose(), "the head's pose")
 end
 
 --- The nearest pose within the limits.

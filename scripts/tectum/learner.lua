@@ -136,9 +136,27 @@ function Learner:restore(state)
   self.handle = fresh
 end
 
----@param variant string|table { name, width = , height = , ... }
+--- Writes the settings and all that was learned, atomically. `T.learner { file = path }` loads them.
+---@param path string
+function Learner:save(path)
+  handle_of(self, "save")
+  require("tectum.learners.files").save(self, path)
+end
+
+--- Writes the camera that was found as a ROS camera_info YAML file.
+---@param path string
+---@param name string? Its camera_name; "camera" by default.
+function Learner:camera_info(path, name)
+  handle_of(self, "camera_info")
+  require("tectum.learners.files").save_camera_info(self, path, tostring(name or "camera"))
+end
+
+---@param variant string|table { name, width = , height = , ... }, or { file = path }
 ---@return tectum.Learner
 function learner.new(variant)
+  if type(variant) == "table" and variant.file ~= nil then
+    return require("tectum.learners.files").load(variant, learner.new)
+  end
   local name, given = settings.variant("learner", variant, learner.names, learner.default)
   local values = learner.schemas[name]:resolve(given)
   local handle = core.new(name, with_implied(name, values))

@@ -1,5 +1,6 @@
 --- `--set KEY=VALUE`: settings from the command line, which win over a script's.
 local errors = require("tectum.errors")
+local settings = require("tectum.settings")
 local tables = require("tectum.tables")
 local overrides = {}
 
@@ -20,15 +21,7 @@ local function parse(key, text)
       return word
     end,
   })
-  local chunk, problem = load("return " .. text, "=the value", "t", words)
-  local ok, value = false, problem
-  if chunk then
-    ok, value = pcall(chunk)
-  end
-  if not ok then
-    errors.usage("--set %s: cannot read the table: %s", key, value)
-  end
-  return value
+  return settings.evaluate("--set " .. key, load("return " .. text, "=the value", "t", words))
 end
 
 ---@param assignments string[] Each "KEY=VALUE".
@@ -75,18 +68,24 @@ function overrides.of(schema)
   return taken
 end
 
+--- `options` with several dotted keys set; a variant is set before its keys.
+---@param options any
+---@param assignments table<string, any>
+---@return any
+function overrides.assign_all(options, assignments)
+  for _, key in ipairs(tables.keys(assignments)) do
+    options = overrides.assigned(options or {}, key, assignments[key])
+  end
+  return options
+end
+
 --- A constructor's options with the overrides that belong to its schema.
 ---@param schema tectum.Schema
 ---@param options any
 ---@return any
 function overrides.apply(schema, options)
-  if options == nil or type(options) == "table" then
-    local taken = overrides.of(schema)
-    for _, key in ipairs(tables.keys(taken)) do
-      options = overrides.assigned(options or {}, key, taken[key])
-    end
-  end
-  return options
+  local is_table = options == nil or type(options) == "table"
+  return is_table and overrides.assign_all(options, overrides.of(schema)) or options
 end
 
 --- Raises for an override that the schema does not have, so that a slip is caught before anything moves.

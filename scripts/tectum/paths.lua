@@ -32,6 +32,23 @@ function paths.identity(path)
   return file and ("%.0f:%.0f"):format(file.dev, file.ino)
 end
 
+--- The absolute path, through any links, of a file that need not exist yet.
+---@param path string
+---@return string
+function paths.resolve(path)
+  local folder = uv.fs_realpath(path:match("^(.*/)") or ".")
+  return uv.fs_realpath(path) or folder and folder .. "/" .. paths.name(path) or path
+end
+
+--- Makes a folder that holds nothing yet, or raises.
+---@param path string
+---@param owner string
+function paths.make_empty_folder(path, owner)
+  if not paths.make_folder(path) and #paths.list(path) > 0 then
+    errors.usage("%s: the folder '%s' is not empty; name a new one", owner, path)
+  end
+end
+
 --- Makes a folder, and those above it. Returns whether it is new.
 ---@param path string
 ---@return boolean

@@ -8,23 +8,18 @@ rig.schema = settings.declare("rig", {
   like = { type = "string", help = "Another rig, which gives what this one leaves out." },
   camera = { type = "any", help = "As for T.camera." },
   head = { type = "any", help = "As for T.head; none means shifts of attention only." },
+  right_head = { type = "any", help = "As for T.head: turns the right eye." },
 })
 
----@type { camera: any, head: any }
+---@type { camera: any, head: any, right_head: any }
 rig.current = { camera = "sim", head = "sim" }
 
 --- Reads a file of plain data: it sees no globals.
 ---@param path string
 ---@return table
 local function read_rigs(path)
-  local chunk, problem = loadfile(path, "t", {})
-  local ok, rigs = false, problem
-  if chunk then
-    ok, rigs = pcall(chunk)
-  end
-  if not ok then
-    errors.usage("cannot read the rigs: %s", rigs)
-  elseif type(rigs) ~= "table" then
+  local rigs = settings.evaluate("the rigs", loadfile(path, "t", {}))
+  if type(rigs) ~= "table" then
     errors.usage("%s must return a table of rigs, not %s", path, errors.describe(rigs))
   end
   return rigs --[[@as table]]

@@ -132,6 +132,22 @@ function Schema:resolve(given)
   return values
 end
 
+--- The value of a chunk of plain data, given what `load` returned.
+---@param what string
+---@param chunk function?
+---@param problem any
+---@return any
+function settings.evaluate(what, chunk, problem)
+  local ok, value = false, problem
+  if chunk then
+    ok, value = pcall(chunk)
+  end
+  if not ok then
+    errors.usage("cannot read %s: %s", what, value)
+  end
+  return value
+end
+
 --- Splits a variant, which is a name or { name, key = ... }.
 ---@param owner string
 ---@param value any

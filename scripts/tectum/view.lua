@@ -40,6 +40,17 @@ function view.distance(a, b)
   return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
 end
 
+--- Whether a point is in the image, or outside by no more than the image's own size.
+---@param size tectum.Size
+---@param point any
+---@return boolean
+function view.is_near(size, point)
+  return settings.is_finite(point.x)
+    and settings.is_finite(point.y)
+    and math.abs(point.x - size.width / 2) <= 1.5 * size.width
+    and math.abs(point.y - size.height / 2) <= 1.5 * size.height
+end
+
 --- The larger of the two axes' differences, in degrees.
 ---@param a tectum.Pose
 ---@param b tectum.Pose

@@ -107,11 +107,13 @@ describe("saliency", function()
     local map = T.saliency(stimuli.scene({ stimuli.disc(1, 120, 12) }))
     assert.is_true(map:peak().x < 24)
     assert.near(0, highest(map:crop { x = 240, y = 0, width = 80, height = 240 }), 1e-3 * highest(map))
-    for _, slant in ipairs({ 0, 1 }) do
-      local stripes = T.saliency(stimuli.paint(320, 240, function(x, y)
-        return 128 + 80 * math.sin(0.6 * (x + slant * y))
-      end))
-      assert.near(0, highest(stripes), 0.02)
+    for _, width in ipairs { 3, 4, 5, 6, 8, 10, 12 } do
+      for checkered = 0, 1 do
+        local texture = T.saliency(stimuli.paint(320, 240, function(x, y)
+          return (math.floor(x / width) + checkered * math.floor(y / width)) % 2 * 255
+        end))
+        assert.near(0, highest(texture), 0.03)
+      end
     end
   end)
 

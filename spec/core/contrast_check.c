@@ -58,7 +58,7 @@ static plain halve(tec_arena *arena, plain in) {
 /* ---- Center-surround ---- */
 
 static double gain_of(plain map, tec_normalization kind, double floor) {
-    double highest = 0, squares = 0, others = 0;
+    double highest = 0, squares = 0, others = 0, energy = 0;
     int count = -1;
     for (int i = 0; i < map.width * map.height; i++)
         highest = fmax(highest, map.data[i]);
@@ -67,18 +67,19 @@ static double gain_of(plain map, tec_normalization kind, double floor) {
         for (int near = 0; near < 9; near++)
             is_peak &= map.data[i] >= at(map, i % map.width + near % 3 - 1, i / map.width + near / 3 - 1);
         const double p = is_peak ? map.data[i] / highest : 0;
+        energy += pow(map.data[i] / highest, 2) / fmax(1, 0.08 * map.width * map.height);
         squares += p * p;
         others += p >= 0.1 ? p : 0;
         count += p >= 0.1;
     }
-    const double weight = kind == TEC_NORMALIZE_PEAKS ? 1 / squares
+    const double weight = kind == TEC_NORMALIZE_PEAKS ? 1 / fmax(squares, energy)
                           : count                     ? pow(1 - (others - 1) / count, 2)
                                                       : 1;
     return highest > 0 ? weight / fmax(highest, floor) : 0;
 }
 
-static double taper(int i, int n) {
-    return fmin(1, fmin(i + 0.5, n - i - 0.5) / (0.05 * n));
+static double taper(int i, int n, double slope) {
+    return fmin(1, fmin(i + 0.5, n - i - 0.5) / (0.05 * n)) * (1 - slope * fabs(i + 0.5 - n / 2.0));
 }
 
 static plain difference(tec_arena *arena, plain center, plain surround, const tec_cue *cue) {
@@ -86,17 +87,29 @@ static plain difference(tec_arena *arena, plain center, plain surround, const te
     for (int i = 0; i < map.width * map.height; i++) {
         const double d = center.data[i] - map.data[i];
         const double rectified = cue->polarity == TEC_ON ? d : cue->polarity == TEC_OFF ? -d : fabs(d);
-        map.data[i] = fmax(0, rectified * taper(i % map.width, map.width) * taper(i / map.width, map.height) -
+        map.data[i] = fmax(0, rectified * taper(i % map.width, map.width, 1e-5) *
+                                      taper(i / map.width, map.height, 2e-5) -
                                   cue->dead_zone);
     }
     return map;
 }
 
+/* In the centers, the outermost samples repeat the next ones, where there are at least eight. */
+static plain halve_feature(tec_arena *arena, plain in, int level) {
+    const plain halved = halve(arena, in), out = plain_new(arena, halved.width, halved.height);
+    const int rim_x = level <= TEC_CELL_LEVEL && out.width >= 8,
+              rim_y = level <= TEC_CELL_LEVEL && out.height >= 8;
+    for (int i = 0; i < out.width * out.height; i++)
+        out.data[i] = at(halved, tec_max(rim_x, tec_min(i % out.width, out.width - 1 - rim_x)),
+                         tec_max(rim_y, tec_min(i / out.width, out.height - 1 - rim_y)));
+    return out;
+}
+
 static plain plain_sum(tec_arena *arena, const tec_cue *cue, int gap, tec_normalization kind) {
     plain levels[TEC_LEVELS];
     for (int l = TEC_FINE_LEVEL; l < TEC_LEVELS; l++)
-        levels[l] =
-            cue->feature->levels[l] ? plain_of(arena, cue->feature->levels[l]) : halve(arena, levels[l - 1]);
+        levels[l] = cue->feature->levels[l] ? plain_of(arena, cue->feature->levels[l])
+                                            : halve_feature(arena, levels[l - 1], l);
     const plain sum = plain_new(arena, levels[TEC_CELL_LEVEL].width, levels[TEC_CELL_LEVEL].height);
     for (int pair = 0; pair < 6; pair++) {
         const int c = TEC_FINE_LEVEL + pair / 2;
@@ -132,7 +145,7 @@ CHECK(center_surround_is_the_plain_sum_of_six_maps) {
         for (int c = 0; c < CUES; c++) {
             const plain expected = plain_sum(arena, &cues[c], gap, i % 2), actual = plain_of(arena, &sums[c]);
             for (int cell = 0; cell < expected.width * expected.height; cell++)
-                EXPECT_NEAR(actual.data[cell], expected.data[cell], 1e-3 * (0.1 + expected.data[cell]));
+                EXPECT_NEAR(actual.data[cell], expected.data[cell], 1e-4);
         }
     }
 }

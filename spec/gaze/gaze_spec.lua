@@ -69,6 +69,40 @@ describe("gaze", function()
     assert.not_equal(saved(3, 8), saved(4, 8))
   end)
 
+  it("goes on from where it was, even a frame at a time", function()
+    local whole, stepped = simulated(), simulated()
+    for _ = 1, 60 do
+      stepped:run { frames = 1 }
+    end
+    assert.is_true(#stepped.rows >= 4)
+    assert.same(whole:run { frames = 60 }.rows, stepped.rows)
+  end)
+
+  it("takes a camera that reuses its frame table", function()
+    local frame = { image = stimuli.scene({ stimuli.disc(50, 100, 16) }) }
+    local g = T.gaze { camera = {
+      read = function()
+        return frame
+      end,
+    } }
+    assert.equal(1, #g:run { seconds = 0.5 }.rows)
+  end)
+
+  it("records scripted looks in one video, and a later run in one that is free", function()
+    files.write(folder .. "/take-2.mp4", "something else")
+    local g = simulated { record = { video = folder .. "/take.mp4" } }
+    g:look { pan = 5, tilt = 0 }
+    g:wait(0.1)
+    g:run { frames = 2 }
+    assert.equal(348, T.image(folder .. "/take.mp4", { frame = g:status().frames - 1 }).width)
+    g:run { frames = 2 }
+    assert.equal(348, T.image(folder .. "/take-3.mp4", { frame = 1 }).width)
+    assert.equal("something else", files.read(folder .. "/take-2.mp4"))
+    assert.error_matches(function()
+      simulated { record = { video = folder .. "/a.mp4", overlay = folder .. "/./a.mp4" } }
+    end, "give each its own name")
+  end)
+
   it("glances: looks, waits 500 ms, and returns", function()
     local g, ends = simulated { policy = "glance" }, {}
     g:on("saccade", function(row)

@@ -5,11 +5,12 @@ local errors = require("tectum.errors")
 local overrides = require("tectum.overrides")
 local paths = require("tectum.paths")
 
-local SUMMED_UP = 10 -- Saccades at each end of a stage.
+local SHOWN, SUMMED_UP = 6, 10 -- Saccades at the start and at the end of a stage.
+local STAGE_SACCADES = 25
 local STAGES = {
-  { title = "From a random map", saccades = 100, prism = false },
-  { title = "Image upside down", saccades = 50, prism = "flip_y" },
-  { title = "Upright again", saccades = 50, prism = false },
+  { title = "From a random map", prism = false },
+  { title = "Image upside down", prism = "flip_y" },
+  { title = "Upright again", prism = false },
 }
 
 --- A folder that holds no earlier demo.
@@ -17,65 +18,78 @@ local STAGES = {
 ---@return string
 local function new_folder(wanted)
   if wanted then
-    if not paths.make_folder(wanted) and #paths.list(wanted) > 0 then
-      errors.usage("demo: the folder '%s' is not empty; name a new one", wanted)
-    end
+    paths.make_empty_folder(wanted, "demo")
     return wanted
   end
-  local name = os.date("runs/%Y-%m-%d-%H%M%S-demo")
-  local folder, count = name, 1
-  while
-    not paths.make_folder(folder --[[@as string]])
-  do
+  local name, count = tostring(os.date("runs/%Y-%m-%d-%H%M%S-demo")), 1
+  local folder = name
+  while not paths.make_folder(folder) do
     count = count + 1
     folder = name .. "-" .. count
   end
-  return folder --[[@as string]]
+  return folder
 end
 
----@param rows tectum.Results
----@param first integer
+---@param error number?
 ---@return string
-local function median_error(rows, first)
-  local median = rows:where { n = T.range(first, first + SUMMED_UP - 1) }:median("true_error")
-  return median and base.format(median, 1) .. " px" or "-"
+local function cell(error)
+  return ("%7s"):format(error and base.format(error, 1) or "-")
+end
+
+---@param title string
+---@param stage tectum.Results
+local function print_stage(title, stage)
+  local line = ("  %-18s"):format(title)
+  for position = 1, SHOWN do
+    line = line .. cell(stage.rows[position].true_error)
+  end
+  local last = stage.rows[#stage.rows].n
+  print(line .. "   " .. cell((stage:where { n = T.range(last - SUMMED_UP + 1, last) }:median("true_error"))))
+end
+
+---@param g tectum.Gaze
+local function print_findings(g)
+  local status = g:status()
+  local template = "\nIt learned from %d of %d saccades, in %.0f simulated seconds."
+  print(template:format(status.learned, status.saccades, status.seconds))
+  local found = status.learner
+  if found and found.fov then
+    template = "It was told nothing about its camera, and found a view of %.1f degrees and %.2f degrees of backlash."
+    print(template:format(found.fov, found.backlash.pan))
+  end
 end
 
 ---@param options { scene: string?, out: string? }
 return function(options)
   overrides.check_known(require("tectum.gaze.setup").schema)
-  local settings = { camera = { "sim", scene = options.scene }, head = "sim" }
-  T.gaze(settings) -- Refuses a bad scene or setting before a folder is made.
+  local settings = { camera = { "sim", scene = options.scene }, head = "sim", schedule = {} }
+  for position, stage in ipairs(STAGES) do
+    settings.schedule[position] = { saccades = (position - 1) * STAGE_SACCADES, prism = stage.prism }
+  end
+  local trial = T.gaze(settings) -- Refuses a bad scene or setting before a folder is made.
+  if not (trial.camera.transfer and trial.head) then
+    errors.usage("demo: the camera and the head must be the simulator's; for a video, use tectum saliency")
+  end
   local folder = new_folder(options.out)
   settings.record = { overlay = folder .. "/gaze.mp4" }
   local g = T.gaze(settings)
 
-  local total, row_format = 0, "  %-20s %9s %12s %12s"
-  for _, stage in ipairs(STAGES) do
-    total = total + stage.saccades
-  end
-  print(
-    ("A simulated head looks around %s. It picks its own targets, and learns to aim at them."):format(
-      options.scene or "a room"
-    )
-  )
-  print(("How far each target lands from the center of the image (median of %d saccades):\n"):format(SUMMED_UP))
-  print(row_format:format("", "saccades", "at first", "at the end"))
-  local stage, first = 1, 1
+  print(("A simulated head looks around %s."):format(options.scene or "a room"))
+  print("It picks its own targets and learns to aim at them. How far each lands from the center, in pixels:\n")
+  print(("  %-18s%7d%7d%7d%7d%7d%7d   last %d"):format("Saccade", 1, 2, 3, 4, 5, 6, SUMMED_UP))
   g:on("saccade", function(row)
-    if row.n == first + STAGES[stage].saccades - 1 then
-      local rows = g:results(first)
-      local at_first, at_the_end = median_error(rows, first), median_error(rows, row.n - SUMMED_UP + 1)
-      print(row_format:format(STAGES[stage].title, first .. "-" .. row.n, at_first, at_the_end))
-      stage, first = stage + 1, row.n + 1
-      g:set { prism = (STAGES[stage] or {}).prism }
+    if row.n % STAGE_SACCADES == 0 then
+      print_stage(STAGES[row.n / STAGE_SACCADES].title, g:results(row.n - STAGE_SACCADES + 1))
     end
   end)
-  g:run { saccades = total }:save(folder .. "/saccades.csv")
-
-  local status = g:status()
-  print(
-    ("\nIt learned from %d of %d saccades, in %.0f simulated seconds."):format(status.learned, total, status.seconds)
-  )
-  print(("What it saw:    %s/gaze.mp4\nEvery saccade:  %s/saccades.csv"):format(folder, folder))
+  local finished, problem = pcall(g.run, g, { saccades = #STAGES * STAGE_SACCADES })
+  g:results():save(folder .. "/saccades.csv")
+  if not finished then
+    error(problem, 0)
+  end
+  g.learner:save(folder .. "/learner.json")
+  print_findings(g)
+  print(("\nWhat it saw:      %s/gaze.mp4"):format(folder))
+  print(("Every saccade:    %s/saccades.csv"):format(folder))
+  print(("What it learned:  %s/learner.json"):format(folder))
 end

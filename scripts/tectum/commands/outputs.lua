@@ -67,9 +67,9 @@ function outputs.plan(named, out)
     errors.usage("saliency: there is no picture or video in %s", table.concat(named, ", "))
   elseif kind and #inputs > 1 then
     errors.usage("saliency: %s inputs cannot go into the one file '%s'; name a folder", #inputs, out)
-  elseif not kind and not is_folder and MEDIA:find(" " .. extension_of(out) .. " ", 1, true) then
+  elseif not kind and not is_folder and extension_of(out):find("^%.%a%w%w%w?$") then
     errors.usage(
-      "saliency: cannot write '%s'; name a folder, or a file in %s",
+      "saliency: cannot write '%s'; name a folder (end it with /), or a file in %s",
       out,
       table.concat(tables.keys(KINDS), " ")
     )

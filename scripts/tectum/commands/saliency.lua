@@ -5,6 +5,11 @@ local errors = require("tectum.errors")
 local outputs = require("tectum.commands.outputs")
 local overrides = require("tectum.overrides")
 local saliency = require("tectum.saliency")
+local settings = require("tectum.settings")
+local tables = require("tectum.tables")
+
+local truth = require("tectum.gaze.setup").schema.fields.truth
+local OVERRIDABLE = settings.declare("saliency", tables.merge(attention.fields, { truth = truth }))
 
 --- A .png shows the peak as white, so a map that is only noise would look like a finding: it is saved black.
 ---@param picture tectum.Image
@@ -36,7 +41,7 @@ end
 ---@param plan tectum.Outputs
 ---@param values table
 local function process(input, plan, values)
-  local camera = T.camera(input)
+  local camera = T.camera { "file", path = input }
   local files = plan:files_for(input, camera.still)
   if files.map then
     save_map(assert(camera:read()).image, files.map, values)
@@ -50,7 +55,7 @@ end
 ---@param options { inputs: string[], out: string }
 ---@return string? outcome
 return function(options)
-  overrides.check_known(require("tectum.gaze.setup").schema)
+  overrides.check_known(OVERRIDABLE)
   local values = attention.schema:resolve(overrides.apply(attention.overridable, {}))
   local plan, failures = outputs.plan(options.inputs, options.out), 0
   for _, input in ipairs(plan.inputs) do

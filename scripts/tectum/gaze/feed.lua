@@ -8,7 +8,7 @@ local feed = {}
 ---@field private camera tectum.Camera
 ---@field private count integer Frames read so far.
 ---@field private held tectum.Image?
----@field private ahead tectum.Frame? Read early, for its size.
+---@field private ahead tectum.SeenFrame? Read early, for its size.
 local Feed = {}
 Feed.__index = Feed
 
@@ -18,7 +18,8 @@ function feed.new(camera)
   return setmetatable({ camera = camera, count = 0 }, Feed)
 end
 
----@return tectum.Frame?
+--- A table of its own, since a driver may reuse one.
+---@return tectum.SeenFrame?
 function Feed:next()
   local frame = self.ahead
   if frame then
@@ -35,13 +36,15 @@ function Feed:next()
       errors.describe(frame)
     )
   end
-  frame.index = frame.index or self.count
-  frame.time = frame.time or frame.index / (self.camera.fps or 30)
-  if not settings.is_finite(frame.time) then
-    errors.usage("camera: a frame's time must be a number of seconds, not %s", errors.describe(frame.time))
+  for _, key in ipairs({ "time", "index" }) do
+    if frame[key] ~= nil and not settings.is_finite(frame[key]) then
+      errors.usage("camera: a frame's %s must be a number, not %s", key, errors.describe(frame[key]))
+    end
   end
+  local index = frame.index or self.count
+  local time = frame.time or index / (self.camera.fps or 30)
   self.count, self.held = self.count + 1, self.camera.still and frame.image or nil
-  return frame
+  return { image = frame.image, right = frame.right, time = time, index = index, source = frame }
 end
 
 ---@return tectum.Size

@@ -6,7 +6,7 @@ local setup = require("tectum.gaze.setup")
 local tables = require("tectum.tables")
 local live = {}
 
-local PARTS = { camera = true, head = true, learner = true, policy = true }
+local PARTS = { camera = true, head = true, learner = true, policy = true, right_head = true, right_learner = true }
 
 --- Changes with one dotted name each: { learner = { alpha = 1 } } becomes { ["learner.alpha"] = 1 }.
 ---@param changes table

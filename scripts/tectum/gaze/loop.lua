@@ -1,6 +1,7 @@
 --- One tick of the gaze loop: camera, attention, policy, head, learner. Files, the simulator and robots differ
 --- only in the drivers.
 local errors = require("tectum.errors")
+local heads = require("tectum.head")
 local prism = require("tectum.gaze.prism")
 local view = require("tectum.view")
 local loop = {}
@@ -23,23 +24,32 @@ local function add_row(g, row)
   emit(g, "saccade", row)
 end
 
+---@param g tectum.Gaze
+---@param frame tectum.SeenFrame
+local function add_pose(g, frame)
+  if g.head.clock and not g.camera.mount then -- A simulated head keeps the time of the camera it is not holding.
+    g.head.clock.now = math.max(g.head.clock.now, g.done.seconds)
+  end
+  g.poses:add(frame.time, heads.pose_of(g.head), g.head:settled())
+  -- The first frame to show a move comes up to one period after the latency.
+  frame.lag = math.max(0, (g.settling:usual_delay() or 0) - 1 / (g.camera.fps or 30))
+  frame.pose = g.poses:at(frame.time - frame.lag)
+end
+
 --- The next frame, as the loop sees it.
 ---@param g tectum.Gaze
 ---@return tectum.SeenFrame?
 local function take_frame(g)
-  local source = g.feed:next()
-  if not source then
+  local frame = g.feed:next()
+  if not frame then
     return nil
   end
-  g.start_s = g.start_s or source.time
-  g.done.seconds = source.time - g.start_s
+  g.start_s = g.start_s or frame.time
+  g.done.seconds = frame.time - g.start_s
   g.schedule:update(g, g.done)
-  local frame = prism.apply(g.settings.prism, source)
+  prism.apply(g.settings.prism, frame)
   if g.head then
-    if g.head.clock and not g.camera.mount then -- A simulated head keeps the time of the camera it is not holding.
-      g.head.clock.now = math.max(g.head.clock.now, g.done.seconds)
-    end
-    frame.pose = view.checked_pose(g.head:pose(), "the head's pose")
+    add_pose(g, frame)
   end
   if g.latest and g.latest.prism ~= frame.prism then
     g.attention:reset()
@@ -55,7 +65,8 @@ end
 local function follow_saccade(g, frame)
   local saccade = assert(g.saccade)
   if saccade:follow(g, frame) then
-    g.saccade, g.at_rest = nil, { saccade.after[1], saccade.after[2] }
+    g.saccade, g.at_rest, g.poses.moved_s = nil, saccade.after, -math.huge
+    frame.pose = heads.pose_of(g.head)
     g.attention:reset()
     add_row(g, saccade:finish(g))
   end
@@ -64,7 +75,10 @@ end
 ---@param g tectum.Gaze
 ---@param frame tectum.SeenFrame
 local function attend(g, frame)
-  local winner = g.attention:step { image = frame.image, right = frame.right, time = frame.time, pose = frame.pose }
+  -- Eyes that do not look the same way are no rectified pair.
+  local is_rectified = not g.right_head or view.turn(frame.pose, heads.pose_of(g.right_head)) < 0.1
+  local right = is_rectified and frame.right or nil
+  local winner = g.attention:step { image = frame.image, right = right, time = frame.time, pose = frame.pose }
   if winner then
     emit(g, "winner", winner)
     if not g.head then
@@ -99,6 +113,8 @@ local function tick(g, with_policy)
   g.news = {}
   if g.saccade then
     follow_saccade(g, frame)
+  elseif frame.time - g.poses.moved_s <= g.settling:safe_delay() then -- Steered, or moved by someone else.
+    g.at_rest = {}
   else
     g.at_rest = { g.at_rest[#g.at_rest] or frame, g.at_rest[1] and frame }
   end
@@ -127,19 +143,22 @@ function loop.drive(g, is_over, with_policy)
   elseif g.recorder then
     g.recorder:open()
   end
-  g.is_over = is_over
+  g.stopped, g.is_over = false, function()
+    return g.stopped or is_over()
+  end
   local ok, problem = pcall(function()
-    while not is_over() and tick(g, with_policy) do
+    if with_policy and g.thread then -- It may have put off a look because the last run was ending.
+      run_policy(g)
+    end
+    while not g.is_over() and tick(g, with_policy) do
     end
   end)
   g.is_over = nil
   if not ok then
-    g:stop()
-  end
-  if g.recorder then
-    g.recorder:close(not ok)
-  end
-  if not ok then
+    pcall(g.stop, g) -- The first error is the one to report.
+    if g.recorder then
+      g.recorder:close(true)
+    end
     error(problem, 0)
   end
 end

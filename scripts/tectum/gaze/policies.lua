@@ -1,5 +1,7 @@
 --- The built-in gaze policies. Each is straight-line code that makes one look, and is entered again for the next.
 local heads = require("tectum.head")
+local patch = require("tectum.gaze.patch")
+local pursuit = require("tectum.gaze.pursuit")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
 local view = require("tectum.view")
@@ -25,6 +27,19 @@ local CHOOSING = {
   },
 }
 
+---@type tectum.Setting
+local CORRECT = {
+  type = "number",
+  min = 0,
+  default = false,
+  off = true,
+  live = true,
+  help = "A target that lands more than this many px from the fovea gets a second, corrective saccade.",
+}
+
+local CORRECTION_REACH = 0.25 -- Of the image's width.
+local LEAST_MOTION = 0.15 -- The motion channel's conspicuity at a thing worth pursuing.
+
 ---@param default number
 ---@param origin "paper"?
 ---@return tectum.Setting
@@ -36,13 +51,18 @@ end
 --- The next winner that is away from the fovea and within the head's reach; nil when patience runs out.
 ---@param g tectum.Gaze
 ---@param values table
+---@param is_wanted (fun(winner: tectum.Winner): boolean)? In place of being away from the fovea.
 ---@return tectum.Winner?
-local function choose(g, values)
+local function choose(g, values, is_wanted)
+  is_wanted = is_wanted
+    or function(winner)
+      local image = g:frame().image
+      return view.distance(winner, view.fovea(image)) > values.nearest * image.width
+    end
   local deadline = g:frame().time + values.patience
   repeat
     local winner = g:wait("winner", { timeout = math.max(0, deadline - g:frame().time) })
-    local image = g:frame().image
-    if winner and view.distance(winner, view.fovea(image)) > values.nearest * image.width then
+    if winner and is_wanted(winner) then
       local pose = g:aim(winner)
       if view.turn(pose, heads.clamp(g.head.limits, pose)) == 0 then
         return winner
@@ -64,6 +84,23 @@ local function somewhere_near(g)
   return pose
 end
 
+--- Looks at a target, corrects the landing if that is asked for, and dwells.
+---@param g tectum.Gaze
+---@param target any A point or a pose.
+---@param values table
+local function visit(g, target, values)
+  local thing = values.correct and target.x and patch.around(g:frame().image, target)
+  g:look(target)
+  if thing then
+    local image = g:frame().image
+    local landed = thing:find(image, view.fovea(image), CORRECTION_REACH * image.width)
+    if landed and view.distance(landed, view.fovea(image)) > values.correct then
+      g:look { x = landed.x, y = landed.y, channel = "correction" }
+    end
+  end
+  g:wait(values.dwell, { blind = true })
+end
+
 ---@class tectum.PolicyKind
 ---@field fields table<string, tectum.Setting>
 ---@field run fun(g: tectum.Gaze, values: table, memory: table)
@@ -72,22 +109,37 @@ end
 local POLICIES = {
   -- Looks at each winner in turn, and looks around when there is none.
   salient = {
-    fields = tables.merge(CHOOSING, { dwell = dwell(0) }),
+    fields = tables.merge(CHOOSING, { dwell = dwell(0), correct = CORRECT }),
     run = function(g, values)
-      g:look(choose(g, values) or somewhere_near(g))
-      g:wait(values.dwell, { blind = true })
+      visit(g, choose(g, values) or somewhere_near(g), values)
     end,
   },
   -- Ude et al., section 2.2: looks at the winner, waits, and returns to where it started.
   glance = {
-    fields = tables.merge(CHOOSING, { dwell = dwell(0.5, "paper") }),
+    fields = tables.merge(CHOOSING, { dwell = dwell(0.5, "paper"), correct = CORRECT }),
     run = function(g, values, memory)
-      memory.home = memory.home or g.head:pose()
+      memory.home = memory.home or tables.merge(g.head:pose(), { right = g.right_head and g.right_head:pose() })
       local winner = choose(g, values)
       if winner then
-        g:look(winner)
-        g:wait(values.dwell, { blind = true })
+        visit(g, winner, values)
         g:look(memory.home)
+      end
+    end,
+  },
+  -- Follows what moves. Pursuit needs a true aim, so a learner that says it has none first gets saccades.
+  pursue = {
+    fields = CHOOSING,
+    run = function(g, values)
+      if g.learner.report and g.learner:report().calibrated == false then
+        return g:look(choose(g, values) or somewhere_near(g))
+      end
+      local mover = choose(g, values, function(winner)
+        return g:map("motion"):get(winner.x, winner.y) > LEAST_MOTION
+      end)
+      if mover then
+        pursuit.follow(g, mover, values.patience)
+      else
+        g:look(somewhere_near(g))
       end
     end,
   },

@@ -6,19 +6,19 @@ prism.names = { "flip_x", "flip_xy", "flip_y" }
 
 ---@class tectum.SeenFrame: tectum.Frame
 ---@field source tectum.Frame As the camera gave it.
----@field prism string|false
----@field pose tectum.Pose? As the head reported it.
+---@field prism string|false?
+---@field pose tectum.Pose? As the head reported it at about the time of the exposure.
+---@field lag number? About how long before `time` it was exposed, seconds.
 
---- The frame through a prism. A left-right flip would turn disparities negative, so it drops the right eye.
+--- Puts a frame behind a prism. A left-right flip would turn disparities negative, so it drops the right eye.
 ---@param name string|false
----@param source tectum.Frame
----@return tectum.SeenFrame
-function prism.apply(name, source)
-  local image, right = source.image, source.right
+---@param frame tectum.SeenFrame
+function prism.apply(name, frame)
+  frame.prism = name
   if name then
-    image, right = image:flip(AXES[name]), name == "flip_y" and right and right:flip("y") or nil
+    frame.image = frame.image:flip(AXES[name])
+    frame.right = name == "flip_y" and frame.right and frame.right:flip("y") or nil
   end
-  return { image = image, right = right, time = source.time, index = source.index, source = source, prism = name }
 end
 
 --- A point of the camera's image in the frame, or the other way round: a flip undoes itself.
@@ -38,9 +38,10 @@ end
 ---@param point tectum.Point
 ---@param from tectum.SeenFrame
 ---@param to tectum.SeenFrame
+---@param side "left"|"right"? The eye of `to`.
 ---@return tectum.Point?
-function prism.true_transfer(camera, point, from, to)
-  return camera.transfer and prism.point(to, camera:transfer(prism.point(from, point), from.source, to.source))
+function prism.true_transfer(camera, point, from, to, side)
+  return camera.transfer and prism.point(to, camera:transfer(prism.point(from, point), from.source, to.source, side))
 end
 
 return prism

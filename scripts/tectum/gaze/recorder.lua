@@ -11,7 +11,8 @@ local KINDS = { "overlay", "video" }
 ---@class tectum.Recorder
 ---@field private files table<string, string>
 ---@field private fps number
----@field private takes integer Runs recorded so far.
+---@field private written boolean? Since the files were opened.
+---@field private has_finished boolean?
 ---@field private writers table<string, any>
 ---@field private painter tectum.Painter?
 ---@field private scanpath tectum.Point[]
@@ -22,30 +23,38 @@ Recorder.__index = Recorder
 ---@param camera tectum.Camera
 ---@return tectum.Recorder
 function recorder.new(files, camera)
-  local input = camera.path and paths.identity(camera.path)
+  if files.overlay and files.video and paths.resolve(files.overlay) == paths.resolve(files.video) then
+    errors.usage("record: the overlay and the video are both '%s'; give each its own name", files.video)
+  end
   for _, kind in ipairs(KINDS) do
-    if input and files[kind] and paths.identity(files[kind]) == input then
+    if files[kind] and camera.path and paths.identity(files[kind]) == paths.identity(camera.path) then
       errors.usage("record: '%s' is the camera's own file; choose another name", files[kind])
     end
   end
-  if files.overlay and files.overlay == files.video then
-    errors.usage("record: the overlay and the video are both '%s'; give each its own name", files.video)
-  end
   local painter = files.overlay and require("tectum.overlay").new() or nil
   return setmetatable(
-    { files = files, fps = camera.fps or 30, takes = 0, writers = {}, painter = painter, scanpath = {} },
+    { files = files, fps = camera.fps or 30, writers = {}, painter = painter, scanpath = {} },
     Recorder
   )
 end
 
---- A finished video cannot grow, so a second run goes to "name-2.mp4".
+--- A finished video cannot grow, so a later run goes to "name-2.mp4", or the next such name that is free.
+---@param path string
+---@return string
+local function next_take(path)
+  local stem, extension = paths.split(path)
+  local take = 2
+  while paths.identity(stem .. "-" .. take .. extension) do
+    take = take + 1
+  end
+  return stem .. "-" .. take .. extension
+end
+
 function Recorder:open()
-  self.takes = self.takes + 1
   for _, kind in ipairs(KINDS) do
-    if self.files[kind] then
-      local stem, extension = paths.split(self.files[kind])
-      local path = stem .. (self.takes > 1 and "-" .. self.takes or "") .. extension
-      self.writers[kind] = media.create_video(path, { fps = self.fps })
+    local path = self.files[kind]
+    if path and not self.writers[kind] then
+      self.writers[kind] = media.create_video(self.has_finished and next_take(path) or path, { fps = self.fps })
     end
   end
 end
@@ -109,7 +118,7 @@ end
 ---@param failed boolean
 function Recorder:close(failed)
   local writers, complete = self.writers, self.written and not failed
-  self.writers, self.written = {}, false
+  self.writers, self.written, self.has_finished = {}, false, self.has_finished or self.written
   for _, writer in pairs(writers) do
     (complete and writer.finish or writer.close)(writer)
   end

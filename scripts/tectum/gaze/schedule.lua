@@ -79,13 +79,13 @@ function schedule.new(g, given)
   return setmetatable({ entries = entries }, Schedule)
 end
 
---- A ramp starts from the value at hand; a thing that is off counts as 0.
+--- A ramp starts from the value at hand. A thing that is off counts as 0, or if it cannot be 0 comes on at once.
 ---@param g tectum.Gaze
 ---@param entry tectum.ScheduleEntry
 local function start_ramp(g, entry)
   entry.ramp = { start = entry.due, from = {}, share = 0 }
-  for key in pairs(entry.changes) do
-    entry.ramp.from[key] = tonumber(g:get(key)) or 0
+  for key, goal in pairs(entry.changes) do
+    entry.ramp.from[key] = tonumber(g:get(key)) or pcall(live.check, g, key, 0) and 0 or goal
   end
 end
 

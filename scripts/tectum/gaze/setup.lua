@@ -16,15 +16,17 @@ setup.schema = settings.declare(
   tables.merge(attention.fields, {
     camera = { type = "any", help = "As for T.camera; by default the rig's." },
     head = { type = "any", help = "As for T.head; by default the rig's, unless a camera is given. False for none." },
+    right_head = { type = "any", help = "As for T.head: turns the right eye, which then aims by its own learner." },
+    right_learner = { type = "any", help = "As for T.learner; by default one like the left eye's." },
+    faults = { type = "boolean", help = "False makes a simulated camera and head clean, unless they say otherwise." },
     policy = {
       type = "any",
       default = "salient",
       live = true,
-      help = "Where to look: 'salient', 'glance', a function of the gaze, or false to stay put.",
+      help = "Where to look: 'salient', 'glance', 'pursue', a function of the gaze, or false to stay put.",
     },
     learner = {
       type = "any",
-      default = learners.default,
       help = "As for T.learner, which is told the size and limits.",
     },
     learn = { type = "boolean", default = true, live = true, help = "False freezes the learner." },
@@ -51,8 +53,9 @@ setup.schema = settings.declare(
       fields = {
         overlay = { type = "string", off = true, help = "A video of the frames with saliency and gaze drawn on them." },
         video = { type = "string", off = true, help = "A video of the frames as they were seen." },
+        saccades = { type = "string", off = true, help = "A new folder for every saccade's frames, for T.replay." },
       },
-      help = "Videos to write.",
+      help = "What to write while it runs.",
     },
   })
 )
@@ -63,52 +66,62 @@ setup.schema = settings.declare(
 function setup.resolve(options)
   local given, taken = setup.schema:resolve(options), overrides.of(setup.schema)
   if given.head == nil and given.camera == nil and taken.camera == nil then
-    given.head = rig.current.head
+    given.head, given.right_head = rig.current.head, given.right_head or rig.current.right_head
   end
   given.camera = cameras.as_variant(taken.camera or given.camera or rig.current.camera)
   taken.camera = nil
-  for _, key in ipairs(tables.keys(taken)) do
-    given = overrides.assigned(given, key, taken[key])
-  end
-  return setup.schema:resolve(given)
+  return setup.schema:resolve(overrides.assign_all(given, taken))
 end
 
---- A simulated device's description with the gaze's seed, unless it has its own.
+--- A simulated device's description with the gaze's seed and `faults`, unless it has its own.
 ---@param described any
----@param schema_of string The module that declares its settings.
+---@param values table
 ---@param seed integer
 ---@return any
-local function seeded(described, schema_of, seed)
+local function completed(described, values, seed)
   local variant = type(described) == "string" and { described } or described
-  if type(variant) == "table" and variant[1] == "sim" and require(schema_of).schema.fields.seed then
-    return tables.merge({ seed = seed }, variant)
+  if type(variant) == "table" and variant[1] == "sim" then
+    return tables.merge({ seed = seed, faults = values.faults }, variant)
   end
   return described
 end
 
 ---@param values table
 ---@return tectum.Camera
----@return tectum.Head?
+---@return tectum.Head? head
+---@return tectum.Head? right_head
 function setup.devices(values)
-  local camera = cameras.new(seeded(values.camera, "tectum.cameras.sim", values.seed))
-  local head = values.head and heads.new(seeded(values.head, "tectum.heads.sim", values.seed)) or nil
-  if head and camera.mount then
-    camera:mount(head)
+  if values.right_head and not values.head then
+    errors.usage("gaze: a right_head needs a head for the left eye")
   end
-  return camera, head
+  local camera = cameras.new(completed(values.camera, values, values.seed))
+  local head = values.head and heads.new(completed(values.head, values, values.seed)) or nil
+  local right_head = values.right_head and heads.new(completed(values.right_head, values, values.seed + 1)) or nil
+  if head and camera.mount then
+    camera:mount(head, right_head)
+  end
+  return camera, head, right_head
+end
+
+--- One learner cannot serve two eyes, so the right eye shares only a description.
+---@param values table
+---@return any
+function setup.right_learner(values)
+  local left = values.learner
+  local is_made = type(left) == "table" and (left.aim or left.file)
+  return values.right_learner or not is_made and left or learners.default
 end
 
 --- The learner for frames of a size.
----@param values table
+---@param learner any A description, or a learner.
+---@param seed integer
 ---@param size tectum.Size
----@param head tectum.Head?
+---@param head { limits: tectum.Limits? }?
 ---@return tectum.Learner
-function setup.learner(values, size, head)
-  local learner = values.learner
+function setup.learner(learner, seed, size, head)
   if type(learner) ~= "table" or not learner.aim then
-    local name, keys = settings.variant("learner", learner, learners.names, learners.default)
-    local known = { name, width = size.width, height = size.height, seed = values.seed, limits = head and head.limits }
-    learner = learners.new(tables.merge(known, keys))
+    local known = { width = size.width, height = size.height, seed = seed, limits = head and head.limits }
+    learner = learners.new(tables.merge(known, type(learner) == "table" and learner or { learner }))
   elseif type(learner.aim) ~= "function" or type(learner.observe) ~= "function" then
     errors.usage("gaze: a learner needs the methods aim and observe")
   end
