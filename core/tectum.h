@@ -193,6 +193,14 @@ typedef enum {
     TEC_CHANNELS
 } tec_channel;
 
+/** The caller's own features follow the built-in channels: feature i is channel TEC_CHANNELS + i. */
+enum { TEC_MAX_OWN = 8, TEC_MAX_CHANNELS = TEC_CHANNELS + TEC_MAX_OWN };
+
+/** In a feature's own units: differences up to `dead_zone` are noise, and those up to `floor` are faint. */
+typedef struct {
+    float dead_zone, floor;
+} tec_sensitivity;
+
 /** Itti, Koch and Niebur 1998 differs in its surrounds, in not telling bright from dark, and in having one
  *  Gabor scale per level. */
 typedef enum { TEC_MODEL_UDE, TEC_MODEL_ITTI } tec_model;
@@ -206,7 +214,15 @@ typedef struct {
     bool channels[TEC_CHANNELS];
     bool native;          /**< Work at the image's size, to the nearest 8 px, instead of at about 320x240. */
     double max_disparity; /**< As a share of the width, up to 0.5. */
+    int32_t own_count;
+    tec_sensitivity own[TEC_MAX_OWN];
 } tec_saliency_settings;
+
+typedef struct {
+    const tec_image *image, *right;  /**< `right` may be NULL. */
+    const tec_map *own[TEC_MAX_OWN]; /**< Finite, and of the image's size; NULL is a map of zeros. */
+    double weights[TEC_MAX_CHANNELS];
+} tec_saliency_input;
 
 typedef struct tec_saliency tec_saliency;
 
@@ -214,10 +230,9 @@ tec_status tec_saliency_new(tec_saliency **saliency, int width, int height,
                             const tec_saliency_settings *settings, tec_error *err);
 void tec_saliency_free(tec_saliency *saliency);
 
-/** Takes the next frame; `right` may be NULL. Eq. 2 uses the weights of the channels present, scaled to sum
- *  to 1. Allocates nothing. TEC_EINVAL if an image has another size or a weight is negative. */
-tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, const tec_image *right,
-                               const double weights[TEC_CHANNELS], tec_error *err);
+/** Takes the next frame. Eq. 2 uses the weights of the channels present, scaled to sum to 1. Allocates
+ * nothing. TEC_EINVAL if a picture has another size or a weight is negative. */
+tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input *input, tec_error *err);
 
 /** Says how far the head's own turn will have moved the scene in the next frame, in px of the image. Unless
  * the frames contradict it, that is the background's motion; otherwise most of the texture is taken for it.

@@ -8,6 +8,7 @@ require("tectum.map")
 local PARTS = {
   attention = { "tectum.attention", "new" },
   camera = { "tectum.camera", "new" },
+  channel = { "tectum.channel", "new" },
   correlate = { "tectum.correlate", "correlate" },
   disparity = { "tectum.matching", "disparity" },
   flow = { "tectum.matching", "flow" },

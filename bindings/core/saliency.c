@@ -4,7 +4,9 @@
 static const char *const CHANNELS[] = {"intensity", "color", "orientation", "motion", "disparity", NULL};
 static const handle_type SALIENCY;
 
-/* new(width, height, { model, normalization, resolution, max_disparity }, { [channel] = true }) */
+/* new(width, height, { model, normalization, resolution, max_disparity }, { [channel] = true },
+ *     { { dead_zone, floor }, ... }). From here on a channel is its position, from 1, with those of the list
+ * last. */
 static int saliency_new(lua_State *L) {
     static const char *const MODELS[] = {"ude", "itti", NULL};
     static const char *const NORMALIZATIONS[] = {"peaks", "itti", NULL};
@@ -17,6 +19,14 @@ static int saliency_new(lua_State *L) {
                                       .max_disparity = number_field(L, 3, "max_disparity")};
     for (int channel = 0; channel < TEC_CHANNELS; channel++)
         settings.channels[channel] = boolean_field(L, 4, CHANNELS[channel]);
+    luaL_checktype(L, 5, LUA_TTABLE);
+    settings.own_count = (int)lua_rawlen(L, 5);
+    for (int i = 0; i < tec_min(settings.own_count, TEC_MAX_OWN); i++) {
+        lua_rawgeti(L, 5, i + 1);
+        settings.own[i] =
+            (tec_sensitivity){(float)number_field(L, -1, "dead_zone"), (float)number_field(L, -1, "floor")};
+        lua_pop(L, 1);
+    }
     enum { BYTES_PER_PIXEL = 64 };
     account_memory(L, BYTES_PER_PIXEL * (settings.native ? (size_t)width * height : (size_t)320 * 240));
     tec_error err;
@@ -40,22 +50,32 @@ static int return_copy(lua_State *L, const tec_map *cells, int index) {
     return 1;
 }
 
-/* update(image, right?, weights, cells?) -> cells */
+/* update(image, right?, { weight, ... }, { own feature?, ... }, cells?) -> cells */
 static int saliency_update(lua_State *L) {
     tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
-    const tec_image *image = check_image(L, 2, "attention: image");
-    const tec_image *right = lua_isnil(L, 3) ? NULL : check_image(L, 3, "attention: right");
-    double weights[TEC_CHANNELS];
-    for (int channel = 0; channel < TEC_CHANNELS; channel++)
-        weights[channel] = number_field(L, 4, CHANNELS[channel]);
+    tec_saliency_input input = {.image = check_image(L, 2, "attention: image")};
+    input.right = lua_isnil(L, 3) ? NULL : check_image(L, 3, "attention: right");
+    luaL_checktype(L, 4, LUA_TTABLE);
+    luaL_checktype(L, 5, LUA_TTABLE);
+    for (int channel = 0; channel < TEC_MAX_CHANNELS; channel++) {
+        lua_rawgeti(L, 4, channel + 1);
+        input.weights[channel] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    for (int i = 0; i < TEC_MAX_OWN; i++) {
+        lua_rawgeti(L, 5, i + 1);
+        input.own[i] = lua_isnil(L, -1) ? NULL : check_map(L, -1, "a feature");
+        lua_pop(L, 1);
+    }
     tec_error err;
-    check_status(L, tec_saliency_update(saliency, image, right, weights, &err), &err);
-    return return_copy(L, tec_saliency_cells(saliency), 5);
+    check_status(L, tec_saliency_update(saliency, &input, &err), &err);
+    return return_copy(L, tec_saliency_cells(saliency), 6);
 }
 
 static int saliency_conspicuity(lua_State *L) {
     const tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
-    return return_copy(L, tec_saliency_conspicuity(saliency, check_choice(L, 2, "the channel", CHANNELS)), 3);
+    const tec_channel channel = check_integer(L, 2, "the channel", 1, TEC_MAX_CHANNELS) - 1;
+    return return_copy(L, tec_saliency_conspicuity(saliency, channel), 3);
 }
 
 static int saliency_expect_shift(lua_State *L) {
@@ -74,7 +94,7 @@ static int saliency_focus(lua_State *L) {
     tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
     const tec_focus focus = tec_saliency_focus(saliency, check_point(L, 2, "the cell"));
     push_point(L, focus.point);
-    set_text(L, "channel", CHANNELS[focus.channel]);
+    set_integer(L, "channel", focus.channel + 1);
     return 1;
 }
 

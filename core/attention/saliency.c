@@ -3,21 +3,18 @@
 #include "attention/contrast.h"
 #include "attention/peak.h"
 #include "features/channels.h"
+#include "features/supplied.h"
 #include "kernels/filter.h"
 
 #include <math.h>
 
-enum { MAX_CUES = 32, MAX_GROUPS = TEC_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
+enum { MAX_CUES = 32 + 2 * TEC_MAX_OWN, MAX_GROUPS = TEC_MAX_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
 static const float GROUP_FLOOR = 0.25F;
 
 /* In the features' own units: intensity and color from 0 to 1, motion in px per frame, disparity in px. */
-static const struct {
-    float dead_zone, floor;
-    bool has_sign; /* Bright on dark and dark on bright compete apart. */
-} CHANNELS[TEC_CHANNELS] = {
-    [TEC_INTENSITY] = {0.01F, 0.05F, true},      [TEC_COLOR] = {0.02F, 0.1F, true},
-    [TEC_ORIENTATION] = {0.005F, 0.025F, false}, [TEC_MOTION] = {0.1F, 0.5F, false},
-    [TEC_DISPARITY] = {0.25F, 1, true},
+static const tec_sensitivity BUILT_IN[TEC_CHANNELS] = {
+    [TEC_INTENSITY] = {0.01F, 0.05F}, [TEC_COLOR] = {0.02F, 0.1F},  [TEC_ORIENTATION] = {0.005F, 0.025F},
+    [TEC_MOTION] = {0.1F, 0.5F},      [TEC_DISPARITY] = {0.25F, 1},
 };
 
 typedef struct {
@@ -28,31 +25,36 @@ struct tec_saliency {
     tec_arena arena;
     tec_size size;
     tec_channels channels;
+    tec_supplied own[TEC_MAX_OWN];
+    int channel_count; /* The built-in ones, wanted or not, and the caller's own. */
     tec_contrast contrast;
     tec_resampler enlarge; /* From the cells to the detail. */
 
     /* Disparity comes last in each list, so a frame without a right image just takes a shorter one. */
     tec_cue cues[MAX_CUES];
-    range cues_of_group[MAX_GROUPS], groups_of_channel[TEC_CHANNELS];
+    range cues_of_group[MAX_GROUPS], groups_of_channel[TEC_MAX_CHANNELS];
     int cue_count, group_count;
 
     /* The latest frame. The maps of each list lie evenly spaced in memory. */
     int cues_present;
-    bool present[TEC_CHANNELS];
-    tec_map cue_sums[MAX_CUES], group_sums[MAX_GROUPS], conspicuity[TEC_CHANNELS], cells, detail;
-    float channel_weights[TEC_CHANNELS];
+    bool present[TEC_MAX_CHANNELS];
+    tec_map cue_sums[MAX_CUES], group_sums[MAX_GROUPS], conspicuity[TEC_MAX_CHANNELS], cells, detail;
+    float channel_weights[TEC_MAX_CHANNELS];
     float cue_weights[MAX_CUES]; /* What each cue's sum ends up multiplied by. */
 };
 
 /* ---- Setting up ---- */
 
-static void add_group(tec_saliency *saliency, tec_channel channel, const tec_feature features[], int count,
-                      bool keeps_signs) {
+/* In Ude's model bright on dark and dark on bright compete apart, wherever a feature has such a sign. */
+static void add_group(tec_saliency *saliency, const tec_saliency_settings *settings, tec_channel channel,
+                      const tec_feature features[], int count) {
     const int first = saliency->cue_count;
-    const bool split = keeps_signs && CHANNELS[channel].has_sign;
+    const bool split =
+        settings->model != TEC_MODEL_ITTI && channel != TEC_ORIENTATION && channel != TEC_MOTION;
+    const tec_sensitivity sensitivity =
+        channel < TEC_CHANNELS ? BUILT_IN[channel] : settings->own[channel - TEC_CHANNELS];
     for (int i = 0; i < count; i++) {
-        tec_cue cue = {&features[i], split ? TEC_ON : TEC_ON_OFF, CHANNELS[channel].dead_zone,
-                       CHANNELS[channel].floor};
+        tec_cue cue = {&features[i], split ? TEC_ON : TEC_ON_OFF, sensitivity.dead_zone, sensitivity.floor};
         saliency->cues[saliency->cue_count++] = cue;
         cue.polarity = TEC_OFF;
         if (split)
@@ -64,20 +66,21 @@ static void add_group(tec_saliency *saliency, tec_channel channel, const tec_fea
     saliency->cues_of_group[saliency->group_count++] = (range){first, saliency->cue_count - first};
 }
 
-static void add_groups(tec_saliency *saliency, bool keeps_signs) {
+static void add_groups(tec_saliency *saliency, const tec_saliency_settings *settings) {
     const tec_channels *channels = &saliency->channels;
     const int scales = channels->orientation.feature_count / TEC_ANGLES;
     for (int a = 0; a < TEC_ANGLES && channels->wanted[TEC_ORIENTATION]; a++)
-        add_group(saliency, TEC_ORIENTATION, &channels->orientation.features[a * scales], scales,
-                  keeps_signs);
+        add_group(saliency, settings, TEC_ORIENTATION, &channels->orientation.features[a * scales], scales);
     if (channels->wanted[TEC_INTENSITY])
-        add_group(saliency, TEC_INTENSITY, &channels->intensity, 1, keeps_signs);
+        add_group(saliency, settings, TEC_INTENSITY, &channels->intensity, 1);
     if (channels->wanted[TEC_COLOR])
-        add_group(saliency, TEC_COLOR, channels->opponents, 2, keeps_signs);
+        add_group(saliency, settings, TEC_COLOR, channels->opponents, 2);
     if (channels->wanted[TEC_MOTION])
-        add_group(saliency, TEC_MOTION, &channels->motion.feature, 1, keeps_signs);
+        add_group(saliency, settings, TEC_MOTION, &channels->motion.feature, 1);
+    for (int i = 0; i < settings->own_count; i++)
+        add_group(saliency, settings, TEC_CHANNELS + i, &saliency->own[i].feature, 1);
     if (channels->wanted[TEC_DISPARITY])
-        add_group(saliency, TEC_DISPARITY, &channels->depth.feature, 1, keeps_signs);
+        add_group(saliency, settings, TEC_DISPARITY, &channels->depth.feature, 1);
 }
 
 static void cell_maps_new(tec_arena *arena, tec_map maps[], int count, tec_size working) {
@@ -94,10 +97,14 @@ static void init(tec_saliency *saliency, const tec_saliency_settings *settings) 
     tec_contrast_init(&saliency->contrast, arena, working.width, working.height, ude ? 2 : 3,
                       settings->normalization);
     tec_channels_init(&saliency->channels, arena, saliency->size, settings, saliency->contrast.last);
-    add_groups(saliency, ude);
+    saliency->channel_count = TEC_CHANNELS + settings->own_count;
+    for (int i = 0; i < settings->own_count; i++)
+        tec_supplied_init(&saliency->own[i], arena, saliency->size.width, saliency->size.height,
+                          working.width, working.height);
+    add_groups(saliency, settings);
     cell_maps_new(arena, saliency->cue_sums, saliency->cue_count, working);
     cell_maps_new(arena, saliency->group_sums, saliency->group_count, working);
-    cell_maps_new(arena, saliency->conspicuity, TEC_CHANNELS, working);
+    cell_maps_new(arena, saliency->conspicuity, saliency->channel_count, working);
     cell_maps_new(arena, &saliency->cells, 1, working);
     saliency->detail = tec_arena_map(arena, tec_level_size(working.width, TEC_FINE_LEVEL),
                                      tec_level_size(working.height, TEC_FINE_LEVEL));
@@ -114,6 +121,10 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
     if (!(settings->max_disparity >= 0 && settings->max_disparity <= 0.5))
         return tec_fail(err, TEC_EINVAL, "saliency: max_disparity must be from 0 to 0.5 of the width, not %g",
                         settings->max_disparity);
+    if (settings->own_count < 0 || settings->own_count > TEC_MAX_OWN)
+        return tec_fail(err, TEC_EINVAL,
+                        "saliency: there may be up to %d features of the caller's own, not %d", TEC_MAX_OWN,
+                        settings->own_count);
     tec_arena arena = {0};
     tec_saliency *saliency = tec_arena_alloc(&arena, 1, sizeof *saliency);
     if (saliency) {
@@ -175,25 +186,25 @@ static void sum_channel(tec_saliency *saliency, tec_channel channel, float group
 static void combine(tec_saliency *saliency) {
     float group_gains[MAX_GROUPS];
     tec_contrast_sums(&saliency->contrast, saliency->cue_sums, saliency->cues, saliency->cues_present);
-    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+    for (int channel = 0; channel < saliency->channel_count; channel++)
         for (int i = 0; i < saliency->groups_of_channel[channel].count; i++)
             sum_group(saliency, channel, saliency->groups_of_channel[channel].first + i);
     tec_normalizer_map_gains(&saliency->contrast.normalizer, group_gains, saliency->group_sums,
                              saliency->group_count, GROUP_FLOOR);
-    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+    for (int channel = 0; channel < saliency->channel_count; channel++)
         if (saliency->present[channel])
             sum_channel(saliency, channel, group_gains);
-    weighted_sum(&saliency->cells, saliency->conspicuity, saliency->channel_weights, TEC_CHANNELS);
+    weighted_sum(&saliency->cells, saliency->conspicuity, saliency->channel_weights, saliency->channel_count);
 }
 
-static void choose_channels(tec_saliency *saliency, const double weights[TEC_CHANNELS], bool has_right) {
+static void choose_channels(tec_saliency *saliency, const double weights[], bool has_right) {
     double total = 0;
-    for (int channel = 0; channel < TEC_CHANNELS; channel++) {
+    for (int channel = 0; channel < saliency->channel_count; channel++) {
         saliency->present[channel] =
-            saliency->channels.wanted[channel] && (channel != TEC_DISPARITY || has_right);
+            saliency->groups_of_channel[channel].count > 0 && (channel != TEC_DISPARITY || has_right);
         total += saliency->present[channel] ? weights[channel] : 0;
     }
-    for (int channel = 0; channel < TEC_CHANNELS; channel++)
+    for (int channel = 0; channel < saliency->channel_count; channel++)
         saliency->channel_weights[channel] =
             saliency->present[channel] && total > 0 ? (float)(weights[channel] / total) : 0;
     const bool lacks_disparity = saliency->channels.wanted[TEC_DISPARITY] && !has_right;
@@ -201,27 +212,39 @@ static void choose_channels(tec_saliency *saliency, const double weights[TEC_CHA
         lacks_disparity ? saliency->cues_of_group[saliency->group_count - 1].first : saliency->cue_count;
 }
 
-static tec_status check_frame(const tec_saliency *saliency, const tec_image *image, const char *name,
-                              tec_error *err) {
-    if (image && (image->width != saliency->size.width || image->height != saliency->size.height))
+static tec_status check_fit(const tec_saliency *saliency, const char *name, int width, int height,
+                            tec_error *err) {
+    if (width != saliency->size.width || height != saliency->size.height)
         return tec_fail(err, TEC_EINVAL,
-                        "attention: the %s is %dx%d but the stream is %dx%d; resize it first", name,
-                        image->width, image->height, saliency->size.width, saliency->size.height);
+                        "attention: the %s is %dx%d but the stream is %dx%d; resize it first", name, width,
+                        height, saliency->size.width, saliency->size.height);
     return TEC_OK;
 }
 
-tec_status tec_saliency_update(tec_saliency *saliency, const tec_image *image, const tec_image *right,
-                               const double weights[TEC_CHANNELS], tec_error *err) {
-    if (check_frame(saliency, image, "image", err) != TEC_OK ||
-        check_frame(saliency, right, "right image", err) != TEC_OK)
+static tec_status check_input(const tec_saliency *saliency, const tec_saliency_input *input, tec_error *err) {
+    const tec_image *image = input->image, *right = input->right;
+    if (check_fit(saliency, "image", image->width, image->height, err) != TEC_OK ||
+        (right && check_fit(saliency, "right image", right->width, right->height, err) != TEC_OK))
         return err->status;
-    for (int channel = 0; channel < TEC_CHANNELS; channel++)
-        if (!(weights[channel] >= 0 && isfinite(weights[channel])))
+    for (int channel = 0; channel < saliency->channel_count; channel++) {
+        const tec_map *own = channel < TEC_CHANNELS ? NULL : input->own[channel - TEC_CHANNELS];
+        if (own && check_fit(saliency, "feature", own->width, own->height, err) != TEC_OK)
+            return err->status;
+        if (!(input->weights[channel] >= 0 && isfinite(input->weights[channel])))
             return tec_fail(err, TEC_EINVAL, "attention: a weight must be at least 0, not %g",
-                            weights[channel]);
+                            input->weights[channel]);
+    }
+    return TEC_OK;
+}
+
+tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input *input, tec_error *err) {
+    if (check_input(saliency, input, err) != TEC_OK)
+        return err->status;
     const unsigned float_mode = tec_flush_denormals();
-    choose_channels(saliency, weights, right != NULL);
-    tec_channels_update(&saliency->channels, image, right);
+    choose_channels(saliency, input->weights, input->right != NULL);
+    tec_channels_update(&saliency->channels, input->image, input->right);
+    for (int i = 0; i < saliency->channel_count - TEC_CHANNELS; i++)
+        tec_supplied_update(&saliency->own[i], input->own[i]);
     combine(saliency);
     tec_restore_denormals(float_mode);
     return TEC_OK;
@@ -259,7 +282,7 @@ tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
     const tec_map *detail = &saliency->detail;
     tec_focus focus = {.channel = TEC_INTENSITY};
     double most = -1;
-    for (int channel = 0; channel < TEC_CHANNELS; channel++) {
+    for (int channel = 0; channel < saliency->channel_count; channel++) {
         const double part =
             saliency->channel_weights[channel] * tec_map_sample(&saliency->conspicuity[channel], cell);
         if (saliency->present[channel] && part > most) {

@@ -1,4 +1,5 @@
 --- T.attention: saliency, time integration and winner-take-all on a stream of frames.
+local channel = require("tectum.channel")
 local errors = require("tectum.errors")
 local image = require("tectum.image")
 local network = require("tectum.core.network")
@@ -59,7 +60,7 @@ local FRAME_KEYS = { image = true, right = true, time = true, pose = true, index
 ---@field private only_disparity boolean
 ---@field private restarts boolean? No frame has come since a reset.
 ---@field private size tectum.Size
----@field private stage any
+---@field private stage tectum.Stage
 ---@field private network any
 ---@field cells tectum.Map The latest saliency, before it is enlarged.
 ---@field private time number?
@@ -109,7 +110,7 @@ function Attention:turn_to(pose)
   local moved = view.transfer(self.learner, fovea, self.pose, pose, self.size)
   local from, to = rescale(fovea, self.size, self.cells), moved and rescale(moved, self.size, self.cells)
   if moved and to and view.distance(from, to) <= 1 and turn <= 5 then
-    self.stage:expect_shift { x = moved.x - fovea.x, y = moved.y - fovea.y }
+    self.stage.core:expect_shift { x = moved.x - fovea.x, y = moved.y - fovea.y }
     if turn > 0 then
       self.network:shift { x = to.x - from.x, y = to.y - from.y }
     end
@@ -156,7 +157,7 @@ function Attention:check_frame(frame)
 end
 
 --- Takes the next frame. Returns a winner when the network fires, about twice a second.
----@param frame { image: tectum.Image, right: tectum.Image?, time: number?, pose: tectum.Pose? }
+---@param frame { image: tectum.Image, right: tectum.Image?, time: number?, index: integer?, pose: tectum.Pose? }
 ---@return tectum.Winner?
 function Attention:step(frame)
   self:check_frame(frame)
@@ -167,10 +168,11 @@ function Attention:step(frame)
   elseif pose and self.pose then
     self:turn_to(pose)
   end
-  self.cells = self.stage:update(frame.image, frame.right or nil, self.settings.weights, self.cells)
+  local time = frame.time or (self.time and self.time + FRAME_S) or 0
+  local seen = { image = frame.image, right = frame.right, time = time, index = frame.index }
+  self.cells = self.stage:update(seen, self.settings.weights, self.cells)
   self.network = self.network or network.new(self.cells.width, self.cells.height)
 
-  local time = frame.time or (self.time and self.time + FRAME_S) or 0
   local elapsed_s = self.time and time - self.time or FRAME_S
   self.time, self.pose = time, pose or self.pose
   if self.restarts and elapsed_s > FRAME_S then -- While the head moved nothing was seen, but inhibition faded.
@@ -191,15 +193,14 @@ function Attention:step(frame)
   return winner
 end
 
-local MAP_NAMES = { "saliency", "inhibition", tables.unpack(saliency.channels) }
-
 --- The latest frame's "saliency", "inhibition" or a channel's conspicuity, at the image's size.
 ---@param name string?
 ---@return tectum.Map
 function Attention:map(name)
   name = name or "saliency"
-  if not tables.find(MAP_NAMES, name) then
-    errors.unknown("attention", "map", name, MAP_NAMES)
+  local names = { "saliency", "inhibition", tables.unpack(tables.keys(channel.weights)) }
+  if not tables.find(names, name) then
+    errors.unknown("attention", "map", name, names)
   elseif not self.network then
     errors.usage("attention: there is no %s map before the first frame", name)
   end
@@ -234,7 +235,7 @@ function attention.with_settings(values, learner)
   if learner and type(learner.aim) ~= "function" then
     errors.usage("attention: the learner needs an aim method; make one with T.learner")
   end
-  local channels = tables.keys(saliency.selected(values))
+  local channels = saliency.selected(values)
   local only_disparity = #channels == 1 and channels[1] == "disparity"
   return setmetatable(
     { settings = values, learner = learner, fixations = {}, only_disparity = only_disparity },

@@ -9,6 +9,7 @@ local help = {}
 function help.topics()
   local topics = tables.merge(require("tectum.gaze").schemas, {
     attention = require("tectum.attention").schema,
+    channel = require("tectum.channel").schema,
     correlate = require("tectum.correlate").schema,
     disparity = require("tectum.matching").schema,
     saliency = require("tectum.saliency").schema,

@@ -1,38 +1,18 @@
 --- T.saliency: what stands out in a picture (Ude, Moren and Cheng 2007; Itti, Koch and Niebur 1998).
+local channel = require("tectum.channel")
 local core = require("tectum.core.saliency")
 local errors = require("tectum.errors")
 local image = require("tectum.image")
 local overrides = require("tectum.overrides")
 local settings = require("tectum.settings")
+local stage = require("tectum.stage")
 local tables = require("tectum.tables")
 local saliency = {}
 
-saliency.channels = { "intensity", "color", "orientation", "motion", "disparity" }
-
 local MODELS = {
-  ude = { channels = saliency.channels, normalization = "peaks" },
+  ude = { channels = channel.built_in, normalization = "peaks" },
   itti = { channels = { "intensity", "color", "orientation" }, normalization = "itti" },
 }
-
----@param names any[]
----@param owner string
----@return string[]
-local function check_channels(names, owner)
-  if #names == 0 or #tables.keys(names) > 0 then
-    errors.usage('%s must be a list of names, such as { "color", "motion" }', owner)
-  end
-  for _, name in ipairs(names) do
-    if not tables.find(saliency.channels, name) then
-      errors.unknown(owner, "channel", name, saliency.channels)
-    end
-  end
-  return tables.merge(names)
-end
-
-local weights = {}
-for _, name in ipairs(saliency.channels) do
-  weights[name] = { type = "number", min = 0, max = 1e9, default = 1, help = "The weight of " .. name .. "." }
-end
 
 ---@type table<string, tectum.Setting>
 saliency.fields = {
@@ -44,12 +24,12 @@ saliency.fields = {
   },
   channels = {
     type = "table",
-    check = check_channels,
-    help = "The channels to use. By default, all of the model's that the input allows.",
+    check = channel.check_list,
+    help = "Names, or what T.channel made. By default, all of the model's that the input allows.",
   },
   weights = {
     type = "table",
-    fields = weights,
+    fields = channel.weights,
     default = {},
     origin = "paper",
     live = true,
@@ -77,25 +57,20 @@ saliency.fields = {
 }
 saliency.schema = settings.declare("saliency", saliency.fields)
 
---- The channels that settings select, as a set.
+--- The channels that settings select.
 ---@param values table
----@return table<string, boolean>
+---@return (string|tectum.Channel)[]
 function saliency.selected(values)
-  local selected = {}
-  for _, name in ipairs(values.channels or MODELS[values.model].channels) do
-    selected[name] = true
-  end
-  return selected
+  return values.channels or MODELS[values.model].channels
 end
 
---- The core's stage from frames to cells.
 ---@param size tectum.Size
 ---@param values table
----@param channels table<string, boolean>
----@return any
+---@param channels (string|tectum.Channel)[]
+---@return tectum.Stage
 function saliency.new_stage(size, values, channels)
   local normalization = values.normalization or MODELS[values.model].normalization
-  return core.new(size.width, size.height, tables.merge(values, { normalization = normalization }), channels)
+  return stage.new(size, tables.merge(values, { normalization = normalization }), channels)
 end
 
 --- Cells as a smooth map of an image's size.
@@ -114,22 +89,22 @@ local stages = setmetatable({}, { __mode = "v" })
 ---@param values table
 ---@return tectum.Map
 function saliency.cells(picture, values)
-  local channels = saliency.selected(values)
-  channels.motion, channels.disparity = nil, nil
-  if not next(channels) then
+  local channels = {}
+  local key = { picture.width, picture.height, values.model, values.normalization or "", values.resolution }
+  for _, entry in ipairs(saliency.selected(values)) do
+    if entry ~= "motion" and entry ~= "disparity" then
+      channels[#channels + 1] = entry
+      key[#key + 1] = type(entry) == "string" and entry or ("%p"):format(entry)
+    end
+  end
+  if #channels == 0 then
     errors.usage("saliency: one picture has no %s; use T.attention on a stream", table.concat(values.channels, " or "))
   end
-  local key = table.concat({
-    picture.width,
-    picture.height,
-    values.model,
-    values.normalization or "",
-    values.resolution,
-    table.concat(tables.keys(channels), " "),
-  }, " ")
-  local stage = stages[key] or saliency.new_stage(picture, values, channels)
-  stages[key] = stage
-  return stage:update(picture, nil, values.weights)
+  local id = table.concat(key, " ")
+  local still = stages[id] or saliency.new_stage(picture, values, channels)
+  stages[id] = still
+  still:rewind()
+  return still:update({ image = picture }, values.weights)
 end
 
 --- A map of the picture's size, from 0 to 1. It is not rescaled: a picture where nothing stands out stays near 0.
