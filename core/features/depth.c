@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Strict: one false match on a blank wall would be the most salient thing in view. */
-static const tec_stereo_plan PLAN = {.radius = 3, .leftover = 0.55F, .margin = 1};
+static const tec_stereo_plan PLAN = {.radius = 3, .uniqueness = 1.1F, .leftover = 0.55F, .margin = 1};
 
 void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last) {
     const int count = tec_max(2, (int)lround(max / 2));

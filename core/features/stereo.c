@@ -21,6 +21,7 @@ tec_stereo tec_stereo_new(tec_arena *arena, int width, int height, int count, te
     tec_stereo stereo = {.state = {.width = width,
                                    .count = count,
                                    .radius = plan.radius,
+                                   .uniqueness = plan.uniqueness,
                                    .leftover = plan.leftover,
                                    .margin = plan.margin},
                          .height = height};
@@ -76,7 +77,7 @@ tec_status tec_stereo_disparity(tec_map *out, const tec_image *left, const tec_i
         return tec_fail(err, TEC_EINVAL, "disparity: max must be from 1 to %d px, not %d", TEC_MAX_DISPARITY,
                         max);
 
-    const tec_stereo_plan plan = {.radius = 4, .leftover = 1.2F, .margin = 0};
+    const tec_stereo_plan plan = {.radius = 6, .uniqueness = 1.02F, .leftover = 1.1F, .margin = 0};
     tec_arena arena = {0};
     const tec_stereo stereo = tec_stereo_new(&arena, width, height, tec_min(max + 1, width), plan);
     const tec_level *left_gray = tec_pyramid_new(&arena, width, height, 0, 0, TEC_HALVE);

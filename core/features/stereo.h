@@ -14,10 +14,11 @@ typedef struct {
 } tec_stereo;
 
 /** A match may cost at most `leftover` times the window's texture, less `margin` for each of its pixels.
- *  Two windows of unrelated noise cost about as much as their texture. */
+ *  Two windows of unrelated noise cost about as much as their texture. Any rival must cost `uniqueness` times
+ * more. */
 typedef struct {
     int radius;
-    float leftover, margin;
+    float uniqueness, leftover, margin;
 } tec_stereo_plan;
 
 /** Disparities run from 0 to `count` - 1. */

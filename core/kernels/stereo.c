@@ -2,7 +2,6 @@
 #include "kernels/vector.h"
 
 enum { SHORTS = 2 * TEC_LANES };
-static const float UNIQUENESS = 1.1F; /* A rival match must cost this many times more. */
 
 TEC_INLINE vs vs_splat(int value) {
     return (vs){0} + (int16_t)value;
@@ -133,7 +132,7 @@ TEC_INLINE void match_with_radius(const tec_stereo_state *state, float *disparit
             const vf cost = widen(vs_load(state->lowest + x), half);
             const vf before = widen(found.before, half), after = widen(found.after, half);
             const vi stands = (widen(vs_distance(found.right_choice, choice), half) <= 1) &
-                              (widen(found.rival, half) > UNIQUENESS * cost + 0.1F * area) &
+                              (widen(found.rival, half) > state->uniqueness * cost + 0.1F * area) &
                               (cost + state->margin * area < state->leftover * widen(texture, half));
             /* A sum of absolute differences has a V-shaped minimum. */
             const vf higher = vmax(before, after);

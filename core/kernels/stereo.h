@@ -15,7 +15,7 @@ enum {
 /** Every row has a margin before and after it, as wide as the largest disparity and the radius. */
 typedef struct {
     int width, stride, count, radius;
-    float leftover, margin;
+    float uniqueness, leftover, margin;
     int16_t
         *columns;   /* Per disparity, the window's column sums. Row `count` sums the left edges' strength. */
     int16_t *costs; /* Per disparity, the window's cost. */

@@ -41,7 +41,7 @@ end
 ---@return any
 local function with_traceback(problem)
   return errors.kind_of(problem) and problem
-    or debug.traceback(tostring(problem), 2):gsub("\n[^\n]*%[tectum%]/commands/.*", "")
+    or debug.traceback(tostring(problem), 2):gsub("\n[^\n]*%[tectum%]/tectum/commands/.*", "")
 end
 
 ---@param words string[] The program's arguments.

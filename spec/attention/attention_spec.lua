@@ -146,6 +146,11 @@ describe("matching", function()
     assert.same({ -1, -1 }, { T.disparity(stimuli.scene({}), stimuli.scene({})):range() })
   end)
 
+  it("does not match noise", function()
+    local found = T.disparity(stimuli.scene({}, { noise = 5, seed = 1 }), stimuli.scene({}, { noise = 5, seed = 2 }))
+    assert.near(0, found:above(-0.75):mean(), 0.1)
+  end)
+
   it("finds a known flow", function()
     local u, v = T.flow(view_at(20, 20), view_at(9, 24))
     assert.near(0, (u:crop(inner) - 11):abs():mean(), 0.1)

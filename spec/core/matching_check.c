@@ -65,7 +65,8 @@ static double plain_match(const tec_map *left, const tec_map *right, tec_stereo_
 CHECK(stereo_is_plain_block_matching) {
     int known_pixels = 0;
     for (int i = 0; i < 2 * TEC_COUNT(SIZES); i++) {
-        const tec_stereo_plan plan = {.radius = 3 + i % 2, .leftover = 0.75F, .margin = 1};
+        const tec_stereo_plan plan = {
+            .radius = 3 + 3 * (i % 2), .uniqueness = 1.1F, .leftover = 0.75F, .margin = 1};
         const tec_map left = random_map(arena, random, SIZES[i / 2][0], SIZES[i / 2][1]);
         const tec_map right = random_map(arena, random, left.width, left.height);
         for (int pixel = 0; pixel < left.width * left.height; pixel++)
