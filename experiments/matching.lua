@@ -1,4 +1,4 @@
---- Scores T.disparity and T.flow on Middlebury pairs, beside what OpenCV 4.6 scores on them.
+--- Scores T.disparity and T.flow on Middlebury pairs, beside reference figures for OpenCV.
 ---
 ---     tectum run experiments/matching.lua -- DATA
 ---

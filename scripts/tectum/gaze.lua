@@ -341,7 +341,7 @@ end
 function Gaze:status()
   local status = tables.merge(self.done, { learned = 0, reasons = {}, pose = self.head and self.head:pose() })
   status.latency = self.settling:usual_delay() and self.latest.lag
-  status.learner = self.learner.report and self.learner:report()
+  status.learner = self.learner.name == "geometric" and self.learner:report() or nil
   for _, row in ipairs(self.rows) do
     if row.learned then
       status.learned = status.learned + 1

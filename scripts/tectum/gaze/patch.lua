@@ -12,11 +12,11 @@ local Patch = {}
 Patch.__index = Patch
 
 --- A box of at most that size around a point, pushed inside the image.
----@param image tectum.Image
+---@param image tectum.Size
 ---@param point tectum.Point
 ---@param side number
 ---@return tectum.Box
-local function box_around(image, point, side)
+function patch.box_around(image, point, side)
   local width, height = math.min(image.width, math.ceil(side)), math.min(image.height, math.ceil(side))
   return {
     x = math.max(0, math.min(image.width - width, math.floor(point.x - width / 2 + 1))),
@@ -30,7 +30,7 @@ end
 ---@param point tectum.Point
 ---@return tectum.Patch
 function patch.around(image, point)
-  local box = box_around(image, point, math.max(9, SIDE * image.width))
+  local box = patch.box_around(image, point, math.max(9, SIDE * image.width))
   return setmetatable({ pixels = image:crop(box), offset = { x = point.x - box.x, y = point.y - box.y } }, Patch)
 end
 
@@ -50,7 +50,7 @@ end
 ---@param reach number
 ---@return tectum.Point?
 function Patch:find(image, near, reach)
-  local window = box_around(image, near, math.max(self.pixels.width, self.pixels.height) + 2 * reach)
+  local window = patch.box_around(image, near, math.max(self.pixels.width, self.pixels.height) + 2 * reach)
   local scores = correlate(image:crop(window), self.pixels, { method = "zncc" })
   local best = scores:peak()
   if not best or best.value < LEAST_SCORE then

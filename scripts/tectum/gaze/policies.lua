@@ -38,7 +38,6 @@ local CORRECT = {
 }
 
 local CORRECTION_REACH = 0.25 -- Of the image's width.
-local LEAST_MOTION = 0.15 -- The motion channel's conspicuity at a thing worth pursuing.
 
 ---@param default number
 ---@param origin "paper"?
@@ -130,11 +129,11 @@ local POLICIES = {
   pursue = {
     fields = CHOOSING,
     run = function(g, values)
-      if g.learner.report and g.learner:report().calibrated == false then
+      if g.learner.name == "geometric" and not g.learner:report().calibrated then
         return g:look(choose(g, values) or somewhere_near(g))
       end
       local mover = choose(g, values, function(winner)
-        return g:map("motion"):get(winner.x, winner.y) > LEAST_MOTION
+        return pursuit.moves(g, winner)
       end)
       if mover then
         pursuit.follow(g, mover, values.patience)

@@ -5,9 +5,12 @@ local pursuit = {}
 
 -- Shares of the image's width.
 local SEARCH_REACH = 0.06 -- Around where the thing should be.
+local OFF_CENTER = 0.006
 local CATCH_UP_BEYOND = 0.2 -- Farther from the fovea, a saccade is quicker.
 
+local LEAST_MOTION = 0.15 -- The motion channel's conspicuity at a thing worth pursuing.
 local LOST_AFTER_S = 0.3
+local CENTERING_FRAMES = 20
 local RESTING_BELOW = 0.5 -- Degrees a second.
 
 -- An alpha-beta filter on the thing's direction: how much of each surprise goes to its place, and to its speed.
@@ -42,6 +45,33 @@ function Track:update(direction, time)
   self.time = time
 end
 
+--- Whether the motion channel sees something at a point.
+---@param g tectum.Gaze
+---@param point tectum.Point
+---@return boolean
+function pursuit.moves(g, point)
+  return g:map("motion"):get(point.x, point.y) > LEAST_MOTION
+end
+
+--- A patch that was cut off center holds background, and would slip. In the sum of frames aligned on the thing,
+--- the background smears and the thing stays sharp, which shows where its middle is.
+---@param image tectum.Image
+---@param found tectum.Point
+---@param exposure { sum: tectum.Map?, frames: integer } Emptied once it is used.
+---@return tectum.Point? middle
+local function middle_by_exposure(image, found, exposure)
+  local window = patch.box_around(image, found, 2 * SEARCH_REACH * image.width)
+  local plane = image:crop(window):plane("intensity")
+  exposure.sum, exposure.frames = exposure.sum and exposure.sum + plane or plane, exposure.frames + 1
+  if exposure.frames < CENTERING_FRAMES then
+    return nil
+  end
+  local sharpness = (exposure.sum - exposure.sum:blur(window.width / 30)):abs()
+  local peak = sharpness:blur(window.width / 6):peak()
+  exposure.sum, exposure.frames = nil, 0
+  return peak and { x = window.x + peak.x, y = window.y + peak.y }
+end
+
 --- Brings the thing near the fovea with a saccade. Its place before and after gives its first speed.
 ---@param g tectum.Gaze
 ---@param thing tectum.Patch
@@ -67,7 +97,7 @@ end
 function pursuit.follow(g, point, patience)
   local thing = patch.around(g:frame().image, point)
   local track = catch(g, thing, point)
-  local moved_s = g:frame().time
+  local moved_s, exposure = g:frame().time, { frames = 0 }
   while track and g:frame().time - track.time < LOST_AFTER_S and g:frame().time - moved_s <= patience do
     -- The frame shows the past, and the command takes effect by the next one.
     g:steer(track:at(g:frame().time + g:frame().lag + 1 / (g.camera.fps or 30)))
@@ -76,6 +106,10 @@ function pursuit.follow(g, point, patience)
     local found = expected and thing:find(frame.image, expected, SEARCH_REACH * frame.image.width)
     if found then
       track:update(g.learner:aim(found, frame.pose), frame.time)
+      local middle = middle_by_exposure(frame.image, found, exposure)
+      if middle and view.distance(middle, found) > OFF_CENTER * frame.image.width then
+        thing, track.direction = patch.around(frame.image, middle), g.learner:aim(middle, frame.pose)
+      end
     end
     if view.turn(track.velocity, { pan = 0, tilt = 0 }) > RESTING_BELOW then
       moved_s = frame.time
