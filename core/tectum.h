@@ -288,6 +288,26 @@ const tec_map *tec_network_inhibition(const tec_network *network);
 void tec_network_clear_inhibition(tec_network *network);
 void tec_network_inhibit(tec_network *network, tec_point cell, double strength);
 
+/* ---- Predicting fixations, scored as in the MIT/Tuebingen saliency benchmark ---- */
+
+typedef struct {
+    const tec_point *points;
+    int32_t count;
+} tec_points;
+
+typedef struct {
+    double auc; /**< The chance that the map is higher at a fixation than at any pixel; a tie is half. */
+    double shuffled_auc; /**< The same against the other points; NaN without them. */
+    double nss;          /**< The mean at the fixations, in standard deviations above the map's mean. */
+    double cc, kl, sim;  /**< Correlation with, divergence from and overlap with the density of fixations. */
+} tec_metrics;
+
+/** A point counts at its nearest pixel, or not at all if that is outside. `others` may be NULL. The density
+ * is the fixations blurred by `sigma` px. TEC_EINVAL if the map is not finite, a list is empty, or more than
+ * one point and a tenth of a list are outside. */
+tec_status tec_map_metrics(tec_metrics *metrics, const tec_map *map, tec_points fixations,
+                           const tec_points *others, double sigma, tec_error *err);
+
 /* ---- Correlation ---- */
 
 /** How a patch p is compared with the window w under it, over all channels.

@@ -18,6 +18,7 @@ local PARTS = {
   image = { "tectum.image", "new" },
   learner = { "tectum.learner", "new" },
   map = { "tectum.map", "new" },
+  metrics = { "tectum.metrics", "score" },
   range = { "tectum.tables", "range" },
   replay = { "tectum.saccade_log", "replay" },
   saliency = { "tectum.saliency", "of_picture" },

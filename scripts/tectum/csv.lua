@@ -1,4 +1,4 @@
---- Reads tables of numbers as people and spreadsheets save them, and writes tables that they can open.
+--- Reads tables as people and spreadsheets save them, and writes tables that they can open.
 local base = require("tectum.core.base")
 local core = require("tectum.core.table")
 local errors = require("tectum.errors")
@@ -105,16 +105,20 @@ end
 ---@param cells string[]
 ---@param header tectum.CsvHeader
 ---@param columns string[]
----@return table<string, number>
-local function parse_row(path, line, cells, header, columns)
+---@param is_text table<string, boolean>
+---@return table<string, any>
+local function parse_row(path, line, cells, header, columns, is_text)
   if table.concat(cells, "", header.width + 1) ~= "" then
     csv.refuse(path, line, "the row has %s cells, but the header has %s", #cells, header.width)
   end
   local row = {}
   for _, column in ipairs(columns) do
     local cell = cells[header.places[column]] or ""
-    local value, problem = parse_number(cell)
-    if cell == "" then
+    local value, problem = cell:match("^%s*(.*%S)"), nil ---@type any, string?
+    if not is_text[column] then
+      value, problem = parse_number(cell)
+    end
+    if not cell:find("%S") then
       csv.refuse(path, line, "%s is empty; fill it in, or remove the row", column)
     elseif not value then
       csv.refuse(path, line, "%s %s %s", column, errors.describe(cell), problem)
@@ -127,9 +131,10 @@ end
 --- Reads the named columns, as numbers. Other columns and empty rows are ignored.
 ---@param path string
 ---@param columns string[] In lower case.
----@return table<string, number>[] rows
+---@param is_text table<string, boolean>? The columns that stay text, less the spaces around it.
+---@return table<string, any>[] rows
 ---@return integer[] lines Where each row is in the file.
-function csv.read(path, columns)
+function csv.read(path, columns, is_text)
   local text = read_text(path)
   local header = find_header(text, columns)
   if not header.line then
@@ -147,7 +152,7 @@ function csv.read(path, columns)
     if not cells then
       csv.refuse(path, line, "%s", next_position)
     elseif line > header.line and table.concat(cells):find("%S") then
-      rows[#rows + 1], lines[#lines + 1] = parse_row(path, line, cells, header, columns), line
+      rows[#rows + 1], lines[#lines + 1] = parse_row(path, line, cells, header, columns, is_text or {}), line
     end
     position, line = next_position, line + lines_passed
   end

@@ -12,6 +12,7 @@ function help.topics()
     channel = require("tectum.channel").schema,
     correlate = require("tectum.correlate").schema,
     disparity = require("tectum.matching").schema,
+    metrics = require("tectum.metrics").schema,
     saliency = require("tectum.saliency").schema,
     schedule = require("tectum.gaze.schedule").schema,
     ["camera sim"] = require("tectum.cameras.sim").schema,
