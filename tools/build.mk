@@ -72,7 +72,7 @@ $(BUILD)/lib/libtectum.so: $(call objects_of,$(CORE)) $(SOURCES)
 
 define driver_rules
 $(BUILD)/obj/plain/drivers/$(1)/%.o: LIBRARIES := $(libraries_$(1))
-$(BUILD)/lib/tectum/$(1).so: $(call objects_of,$(filter drivers/$(1)/%,$(DRIVERS))) $(BUILD)/lib/libtectum.so
+$(BUILD)/lib/tectum/$(1).so: $(call objects_of,$(filter drivers/$(1)/% drivers/files/%,$(DRIVERS))) $(BUILD)/lib/libtectum.so
 	$$(call step,link,$$@) $$(LINK) -shared $$(USE_CORE) $$$$(pkg-config --libs $(libraries_$(1)))
 endef
 $(foreach driver,$(LOADED_DRIVERS),$(eval $(call driver_rules,$(driver))))

@@ -13,9 +13,18 @@ static tec_status cannot_write(const tec_draft *draft, const char *cause, tec_er
     return tec_fail(err, TEC_EIO, "cannot write '%.800s': %s", draft->path, cause);
 }
 
+/* The absolute name, links followed: a link keeps pointing at the new file, and a chdir changes nothing. */
+static bool resolve(char target[PATH_MAX], const char *path) {
+    char here[PATH_MAX] = "";
+    if (realpath(path, target))
+        return true;
+    const bool is_relative = path[0] != '/' && getcwd(here, sizeof here);
+    return snprintf(target, PATH_MAX, "%s%s%s", here, is_relative ? "/" : "", path) < PATH_MAX;
+}
+
 tec_status tec_draft_begin(tec_draft *draft, const char *path, tec_error *err) {
     draft->path = path;
-    if (!realpath(path, draft->target) && snprintf(draft->target, PATH_MAX, "%s", path) >= PATH_MAX)
+    if (!resolve(draft->target, path))
         return cannot_write(draft, strerror(ENAMETOOLONG), err);
     struct stat old;
     const bool exists = stat(draft->target, &old) == 0;
@@ -42,4 +51,9 @@ tec_status tec_draft_finish(tec_draft *draft, tec_error *err) {
     const tec_status status = cannot_write(draft, strerror(errno), err);
     unlink(draft->name);
     return status;
+}
+
+void tec_draft_discard(tec_draft *draft) {
+    fclose(draft->file);
+    unlink(draft->name);
 }

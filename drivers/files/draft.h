@@ -19,4 +19,7 @@ tec_status tec_draft_begin(tec_draft *draft, const char *path, tec_error *err);
 /** Closes the file and puts it in place. If any write to it failed, removes it instead and says why. */
 tec_status tec_draft_finish(tec_draft *draft, tec_error *err);
 
+/** Closes the file and removes it. */
+void tec_draft_discard(tec_draft *draft);
+
 #endif

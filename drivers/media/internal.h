@@ -3,6 +3,7 @@
 #define TEC_MEDIA_INTERNAL_H
 
 #include "base/base.h"
+#include "files/draft.h"
 #include "media.h"
 
 #include <libavcodec/avcodec.h>
@@ -42,16 +43,6 @@ tec_status write_status(const char *path, int code, tec_error *err);
 
 /** Opens `path` as a file's name, whatever it looks like. */
 int open_file(AVIOContext **file, const char *path, int flags);
-
-/** A file that is written beside its target, and takes the target's place only once it is whole. */
-typedef struct {
-    AVIOContext *file;
-    char target[PATH_MAX], draft[PATH_MAX];
-} replacement;
-
-int begin_replacement(replacement *self, const char *path);
-/** Replaces the target unless `code` is an error, or writing failed. Returns the first error. */
-int end_replacement(replacement *self, int code);
 
 /* ---- source.c ---- */
 

@@ -44,39 +44,45 @@ static int encode(AVPacket *packet, const picture_format *format, const AVFrame 
     return code;
 }
 
-static int save_frame(const char *path, const picture_format *format, const AVFrame *frame) {
-    replacement output;
-    int code = begin_replacement(&output, path);
-    if (code < 0)
-        return code;
-    AVPacket *packet = av_packet_alloc();
-    code = packet ? encode(packet, format, frame) : AVERROR(ENOMEM);
-    if (code >= 0)
-        avio_write(output.file, packet->data, packet->size);
-    av_packet_free(&packet);
-    return end_replacement(&output, code);
+static tec_status save_bytes(const char *path, const AVPacket *packet, tec_error *err) {
+    tec_draft draft;
+    if (tec_draft_begin(&draft, path, err) != TEC_OK)
+        return err->status;
+    fwrite(packet->data, 1, packet->size, draft.file);
+    return tec_draft_finish(&draft, err);
 }
 
-static int save_image(const char *path, const picture_format *format, const tec_image *image) {
+static tec_status save_frame(const char *path, const picture_format *format, const AVFrame *frame,
+                             tec_error *err) {
+    AVPacket *packet = av_packet_alloc();
+    const int code = packet ? encode(packet, format, frame) : AVERROR(ENOMEM);
+    const tec_status status = code < 0 ? write_status(path, code, err) : save_bytes(path, packet, err);
+    av_packet_free(&packet);
+    return status;
+}
+
+static tec_status save_image(const char *path, const picture_format *format, const tec_image *image,
+                             tec_error *err) {
     const int stored = image->channels == 3 ? format->rgb : format->gray;
     frame_converter converter = {
         .to = {image->width, image->height, stored, AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG},
         .flags = SWS_BILINEAR | SWS_ACCURATE_RND};
     AVFrame *frame = frame_from_image(image, image->width, image->height);
     if (!frame)
-        return AVERROR(ENOMEM);
-    int code = frame->format == stored ? 0 : convert_frame(&converter, frame);
-    if (code >= 0)
-        code = save_frame(path, format, converter.result ? converter.result : frame);
+        return write_status(path, AVERROR(ENOMEM), err);
+    tec_status status =
+        write_status(path, frame->format == stored ? 0 : convert_frame(&converter, frame), err);
+    if (status == TEC_OK)
+        status = save_frame(path, format, converter.result ? converter.result : frame, err);
     free_converter(&converter);
     av_frame_free(&frame);
-    return code;
+    return status;
 }
 
 tec_status write_image(const char *path, const tec_image *image, tec_error *err) {
     for (int i = 0; i < TEC_COUNT(FORMATS); i++)
         if (av_match_ext(path, FORMATS[i].extensions))
-            return write_status(path, save_image(path, &FORMATS[i], image), err);
+            return save_image(path, &FORMATS[i], image, err);
     return cannot_write(path, "a picture's name must end in .png, .jpg, .tif or .bmp", err);
 }
 
@@ -98,7 +104,7 @@ tec_status write_gray16(const char *path, const tec_map *map, double low, double
     for (int y = 0; y < map->height; y++)
         quantize_row(frame->data[0] + (ptrdiff_t)y * frame->linesize[0], tec_map_row(map, y), map->width, low,
                      gain);
-    const int code = save_frame(path, &MAP_FORMAT, frame);
+    const tec_status status = save_frame(path, &MAP_FORMAT, frame, err);
     av_frame_free(&frame);
-    return write_status(path, code, err);
+    return status;
 }

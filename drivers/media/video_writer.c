@@ -60,10 +60,10 @@ tec_status create_video(tec_video **created, const char *path, double fps, tec_e
     if (!codec)
         return cannot_write(path, "this FFmpeg was built without libx264", err);
 
-    replacement trial;
-    if (write_status(path, begin_replacement(&trial, path), err) != TEC_OK)
+    tec_draft trial;
+    if (tec_draft_begin(&trial, path, err) != TEC_OK)
         return err->status;
-    end_replacement(&trial, AVERROR_EXIT);
+    tec_draft_discard(&trial);
 
     tec_video *video = av_malloc(sizeof *video);
     if (!video)
@@ -202,20 +202,31 @@ static int copy_stream(AVFormatContext *muxer, media_source *source, const tec_v
     return source->cut_short ? AVERROR(EIO) : av_write_trailer(muxer);
 }
 
+static int copy_video(const tec_video *video, media_source *source, const char *path) {
+    AVIOContext *file = NULL;
+    AVFormatContext *muxer = NULL;
+    int code = open_file(&file, path, AVIO_FLAG_WRITE);
+    if (code >= 0)
+        code = new_muxer(&muxer, video, file, path) ? copy_stream(muxer, source, video) : AVERROR(ENOMEM);
+    avformat_free_context(muxer);
+    const int closed = avio_closep(&file);
+    return code < 0 ? code : closed;
+}
+
 static tec_status rewrite_with_index(const tec_video *video, tec_error *err) {
     media_source source = {0};
-    replacement output;
+    tec_draft draft;
     if (open_source(&source, video->absolute_path, err) != TEC_OK ||
-        write_status(video->path, begin_replacement(&output, video->absolute_path), err) != TEC_OK) {
+        tec_draft_begin(&draft, video->absolute_path, err) != TEC_OK) {
         close_source(&source);
         return err->status;
     }
-    AVFormatContext *muxer = NULL;
-    const AVStream *stream = new_muxer(&muxer, video, output.file, output.draft);
-    const int code = stream ? copy_stream(muxer, &source, video) : AVERROR(ENOMEM);
-    avformat_free_context(muxer);
+    const int code = copy_video(video, &source, draft.name);
     close_source(&source);
-    return write_status(video->path, end_replacement(&output, code), err);
+    if (code >= 0)
+        return tec_draft_finish(&draft, err);
+    tec_draft_discard(&draft);
+    return write_status(video->path, code, err);
 }
 
 static tec_status complete_file(tec_video *video, tec_error *err) {
