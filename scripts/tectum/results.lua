@@ -1,24 +1,42 @@
---- A table of results: plain rows, and the ways to select, summarize and save them.
-local base = require("tectum.core.base")
-local csv = require("tectum.csv")
+--- A table of results: plain rows, and the ways to select, summarize, plot and save them.
+local cells = require("tectum.results.cells")
 local errors = require("tectum.errors")
+local groups = require("tectum.results.groups")
+local settings = require("tectum.settings")
+local statistics = require("tectum.results.statistics")
 local tables = require("tectum.tables")
 local results = {}
 
-local MAX_DEPTH = 4 -- Of a table in a cell.
-local PRINTED_AT_EACH_END, PRINTED_CHARACTERS = 10, 40
+local SUMMARY_COLUMNS = { "column", "rows", "missing", "trials", "mean", "median", "low", "high" }
+
+results.schema = settings.declare("summary", {
+  by = { type = "any", default = {}, check = groups.names, help = "The column, or list of columns, to group by." },
+  seed = { type = "integer", min = -2 ^ 53, max = 2 ^ 53, default = 1, help = "Of the bootstrap." },
+})
+
+---@class tectum.Change A live setting's change. In a sweep it also has the trial's axis values.
+---@field n integer Saccades done.
+---@field time number?
+---@field frame integer?
+---@field key string
+---@field value any
+---@field ramp boolean?
 
 ---@class tectum.Results
 ---@field rows table[]
+---@field axes string[] A trial is one combination of these columns' values.
+---@field changes tectum.Change[]
+---@field key table<string, any>? Of a group: the values that its rows share.
 ---@field private leading string[]
 ---@field private inherited string[] The columns of the table that this one was selected from.
-local Results = {}
+local Results = { __tostring = require("tectum.results.printing").text }
 Results.__index = Results
 
 ---@param rows table[]
 ---@param leading string[]? Columns that come first, and exist even if no row has them.
+---@param about { axes: string[]?, changes: tectum.Change[]? }?
 ---@return tectum.Results
-function results.new(rows, leading)
+function results.new(rows, leading, about)
   if type(rows) ~= "table" then
     errors.usage("results: the rows must be a list of tables, not %s", errors.describe(rows))
   end
@@ -27,7 +45,13 @@ function results.new(rows, leading)
       errors.usage("results: row %s must be a table, not %s", i, errors.describe(row))
     end
   end
-  return setmetatable({ rows = rows, leading = leading or {}, inherited = {} }, Results)
+  return setmetatable({
+    rows = rows,
+    leading = leading or {},
+    inherited = {},
+    axes = about and about.axes or {},
+    changes = about and about.changes or {},
+  }, Results)
 end
 
 --- The leading columns in their order, then the others sorted.
@@ -48,36 +72,19 @@ function Results:columns()
   return columns
 end
 
----@param owner string
+--- Raises, with the nearest name, unless the table has the column or has no columns at all.
+---@param owner string Starts the error message.
 ---@param column any
----@param columns string[]
-local function check_column(owner, column, columns)
+function Results:check_column(owner, column)
+  for _, row in ipairs(self.rows) do
+    if row[column] ~= nil then
+      return
+    end
+  end
+  local columns = self:columns()
   if #columns > 0 and not tables.find(columns, column) then
     errors.unknown(owner, "column", column, columns)
   end
-end
-
---- Any value as text that is the same in every run.
----@param value any
----@param depth integer
----@return string
-local function as_text(value, depth)
-  local kind = type(value)
-  if kind == "number" then
-    return base.format(value)
-  elseif kind == "string" or kind == "boolean" then
-    return tostring(value)
-  elseif kind ~= "table" or depth > MAX_DEPTH then
-    return kind
-  end
-  local parts = {}
-  for i, item in ipairs(value) do
-    parts[i] = as_text(item, depth + 1)
-  end
-  for _, key in ipairs(tables.keys(value)) do
-    parts[#parts + 1] = key .. " = " .. as_text(value[key], depth + 1)
-  end
-  return "{" .. table.concat(parts, ", ") .. "}"
 end
 
 ---@param wanted any A value, a list of values, or a predicate.
@@ -97,13 +104,13 @@ local function as_predicate(wanted)
   end
 end
 
+---@param self tectum.Results
 ---@param conditions table<string, any>
----@param columns string[]
 ---@return fun(row: table): boolean
-local function row_predicate(conditions, columns)
+local function row_predicate(self, conditions)
   local predicates = {}
   for column, wanted in pairs(conditions) do
-    check_column("where", column, columns)
+    self:check_column("where", column)
     predicates[column] = as_predicate(wanted)
   end
   local order = tables.keys(predicates)
@@ -117,13 +124,21 @@ local function row_predicate(conditions, columns)
   end
 end
 
+--- Some of the rows, with all that is known about the whole.
+---@param rows table[]
+---@param columns string[]
+---@return tectum.Results
+function Results:selection(rows, columns)
+  return setmetatable(tables.merge(self, { rows = rows, inherited = columns }), Results)
+end
+
 --- The rows that meet every condition. They are shared with this table, not copied.
 ---@param conditions table<string, any>|fun(row: table): any By column: a value, a list of values or a predicate.
 ---@return tectum.Results
 function Results:where(conditions)
-  local columns, accepts = self:columns(), conditions
+  local accepts = conditions
   if type(conditions) == "table" then
-    accepts = row_predicate(conditions, columns)
+    accepts = row_predicate(self, conditions)
   elseif type(conditions) ~= "function" then
     errors.usage("where takes { column = value } or a function of a row, not %s", errors.describe(conditions))
   end
@@ -131,115 +146,143 @@ function Results:where(conditions)
   for _, row in ipairs(self.rows) do
     rows[#rows + 1] = accepts(row) and row or nil
   end
-  return setmetatable({ rows = rows, leading = self.leading, inherited = columns }, Results)
+  return self:selection(rows, self:columns())
 end
 
---- A column's numbers, and how many rows have none. Booleans count as 0 and 1, and NaN as missing.
----@param self tectum.Results
+--- The rows of each combination of values in the columns `by`.
 ---@param owner string
+---@param by string[]
+---@return table[][]
+function Results:split(owner, by)
+  for _, column in ipairs(by) do
+    self:check_column(owner, column)
+  end
+  return groups.split(self.rows, by)
+end
+
+--- One table for each combination of values, in order of first appearance. Its `key` has those values by column.
+---@param by string|string[]
+---@return tectum.Results[]
+function Results:groups(by)
+  local names, columns, list = groups.names(by, "groups: what to group by"), self:columns(), {}
+  for i, rows in ipairs(self:split("groups", names)) do
+    list[i] = self:selection(rows, columns)
+    list[i].key = groups.values(rows, names)
+  end
+  return list
+end
+
+--- The numbers in a column, without the missing ones.
+---@param rows table[]
 ---@param column string
----@return number[] values
----@return integer missing
-local function numbers(self, owner, column)
+---@param owner string
+---@return number[]
+local function numbers(rows, column, owner)
   local values = {}
-  for i, row in ipairs(self.rows) do
-    local value = row[column]
-    if type(value) == "boolean" then
-      value = value and 1 or 0
-    elseif value ~= nil and type(value) ~= "number" then
-      errors.usage("%s: %s must hold numbers or booleans, but row %s has %s", owner, column, i, errors.describe(value))
-    end
-    values[#values + 1] = value == value and value or nil
+  for _, row in ipairs(rows) do
+    values[#values + 1] = cells.number(row, column, owner)
   end
-  if #values == 0 then
-    check_column(owner, column, self:columns())
-  end
-  return values, #self.rows - #values
+  return values
 end
 
 ---@param column string
 ---@return number? mean nil over no values.
 ---@return integer missing
 function Results:mean(column)
-  local values, missing = numbers(self, "mean", column)
-  local sum = 0.0
-  for _, value in ipairs(values) do
-    sum = sum + value
-  end
-  return #values > 0 and sum / #values or nil, missing
+  self:check_column("mean", column)
+  local values = numbers(self.rows, column, "mean")
+  return statistics.mean(values), #self.rows - #values
 end
 
 ---@param column string
 ---@return number? median nil over no values.
 ---@return integer missing
 function Results:median(column)
-  local values, missing = numbers(self, "median", column)
-  table.sort(values)
-  local low, high = values[math.floor((#values + 1) / 2)], values[math.floor(#values / 2) + 1]
-  return low and (low == high and low or low / 2 + high / 2), missing
+  self:check_column("median", column)
+  local values = numbers(self.rows, column, "median")
+  return statistics.median(values), #self.rows - #values
 end
 
----@param path string A .csv file.
----@return tectum.Results self
-function Results:save(path)
-  if type(path) ~= "string" or not path:lower():find("%.csv$") then
-    local extension = type(path) == "string" and path:match("%.[^./]+$")
-    errors.usage("save: results are written as .csv, not as %s", extension or errors.describe(path))
+--- Each trial's mean. A trial whose rows all lack the value gives NaN, so that it cannot go unnoticed.
+---@param column string
+---@return number[]
+function Results:trials(column)
+  self:check_column("trials", column)
+  local means = {}
+  for i, rows in ipairs(groups.split(self.rows, self.axes)) do
+    means[i] = statistics.mean(numbers(rows, column, "trials")) or 0 / 0
   end
-  csv.write(path, self:columns(), #self.rows, function(row, column)
-    local value = self.rows[row][column]
-    if value == nil or type(value) == "number" then
-      return value
+  return means
+end
+
+--- One row of a summary.
+---@param rows table[]
+---@param axes string[]
+---@param column string
+---@param seed integer
+---@return table
+local function summarize(rows, axes, column, seed)
+  local sums, counts = {}, {}
+  for _, trial in ipairs(groups.split(rows, axes)) do
+    local values = numbers(trial, column, "summary")
+    if #values > 0 then
+      sums[#sums + 1], counts[#counts + 1] = statistics.sum(values), #values
     end
-    return as_text(value, 1)
-  end)
+  end
+  local values = numbers(rows, column, "summary")
+  local row = { column = column, rows = #rows, missing = #rows - #values, trials = #sums }
+  row.mean = statistics.mean(values)
+  row.median = statistics.median(values)
+  row.low, row.high = statistics.mean_interval(sums, counts, seed)
+  return row
+end
+
+--- For each group and column: counts, the mean and median over rows, and the mean's 95% interval over trials.
+---@param given string|table A column, or { column, ..., by = , seed = }.
+---@return tectum.Results
+function Results:summary(given)
+  local options, columns = type(given) == "table" and tables.merge(given) or { given }, {}
+  for i, item in ipairs(options) do
+    for _, column in ipairs(groups.names(item, "summary: what to summarize")) do
+      self:check_column("summary", column)
+      columns[#columns + 1] = column
+    end
+    options[i] = nil
+  end
+  options = results.schema:resolve(options)
+  if #columns == 0 then
+    errors.usage("summary needs a column: summary{ 'true_error', by = 'learner' }")
+  end
+  local leading, summary = { tables.unpack(options.by) }, {}
+  for _, name in ipairs(SUMMARY_COLUMNS) do
+    if tables.find(options.by, name) then
+      errors.usage("summary: cannot group by '%s', a name that the summary uses itself; rename that column", name)
+    end
+    leading[#leading + 1] = name
+  end
+  for _, rows in ipairs(#options.by > 0 and self:split("summary", options.by) or { self.rows }) do
+    for _, column in ipairs(columns) do
+      summary[#summary + 1] =
+        tables.merge(groups.values(rows, options.by), summarize(rows, self.axes, column, options.seed))
+    end
+  end
+  return results.new(summary, leading)
+end
+
+--- Draws a figure; see `tectum.figure`.
+---@param options table
+---@return tectum.Results self
+function Results:plot(options)
+  require("tectum.figure").plot(self, options)
   return self
 end
 
----@param text string
----@return integer
-local function characters(text)
-  return select(2, text:gsub("[^\128-\191]", ""))
-end
-
---- A cell on one short line, with a number rounded to three decimals, or to three digits if it is small.
----@param value any
----@return string
-local function brief(value)
-  if type(value) == "number" and value ~= 0 then
-    local decimals = math.abs(value) < 0.1 and 2 - math.floor(math.log(math.abs(value), 10)) or 3
-    value = tonumber(base.format(value, math.min(decimals, 20))) or value
-  end
-  local text = value == nil and "" or as_text(value, 1):gsub("%c", " ")
-  if characters(text) > PRINTED_CHARACTERS then
-    return text:match(("[^\128-\191][\128-\191]*"):rep(PRINTED_CHARACTERS - 3)) .. "..."
-  end
-  return text
-end
-
---- The first and last rows in aligned columns, without the columns that are empty there.
-function Results:__tostring()
-  local count, shown, lines = #self.rows, {}, { "" }
-  for i, row in ipairs(self.rows) do
-    if i <= PRINTED_AT_EACH_END or i > count - PRINTED_AT_EACH_END then
-      shown[#shown + 1], lines[#lines + 1] = row, ""
-    end
-  end
-  for _, column in ipairs(self:columns()) do
-    local cells, width = { brief(column) }, 0
-    for i, row in ipairs(shown) do
-      cells[i + 1] = brief(row[column])
-      width = math.max(width, characters(cells[i + 1]))
-    end
-    for i, cell in ipairs((width > 0 or count == 0) and cells or {}) do
-      lines[i] = lines[i] .. (" "):rep(math.max(width, characters(cells[1])) - characters(cell)) .. cell .. "  "
-    end
-  end
-  if count > #shown then
-    table.insert(lines, PRINTED_AT_EACH_END + 2, "...")
-  end
-  lines[#lines + 1] = count == 1 and "(1 row)" or ("(%d rows)"):format(count)
-  return (table.concat(lines, "\n"):gsub(" +\n", "\n"))
+---@param path string A .csv, .jsonl, .md or .tex file.
+---@return tectum.Results self
+function Results:save(path)
+  require("tectum.results.export").save(path, self.rows, self:columns())
+  require("tectum.runs.current").keep(path, "table")
+  return self
 end
 
 return results

@@ -1,0 +1,74 @@
+--- One value of a table of results, as text or as a number.
+local base = require("tectum.core.base")
+local errors = require("tectum.errors")
+local tables = require("tectum.tables")
+local cells = {}
+
+local MAX_DEPTH = 4 -- Of a table in a cell.
+
+---@param value any
+---@param depth integer
+---@return string
+local function spell(value, depth)
+  local kind = type(value)
+  if kind == "number" then
+    return base.format(value)
+  elseif kind == "string" or kind == "boolean" then
+    return tostring(value)
+  elseif kind ~= "table" or depth > MAX_DEPTH then
+    return kind
+  end
+  local parts = {}
+  for i, item in ipairs(value) do
+    parts[i] = spell(item, depth + 1)
+  end
+  for _, key in ipairs(tables.keys(value)) do
+    parts[#parts + 1] = key .. " = " .. spell(value[key], depth + 1)
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+--- Any value as text that is the same in every run, with numbers that read back exactly.
+---@param value any
+---@return string
+function cells.text(value)
+  return value == nil and "" or spell(value, 1)
+end
+
+--- The same, with a number rounded to three decimals, or to three digits if it is small.
+---@param value any
+---@return string
+function cells.rounded(value)
+  if type(value) == "number" and math.abs(value) < 1e15 and math.abs(value) > 1e-300 then
+    local scale = 10 ^ math.max(3, 2 - math.floor(math.log(math.abs(value), 10)))
+    value = value % 1 == 0 and value or tonumber(("%.15g"):format(math.floor(value * scale + 0.5) / scale))
+  end
+  return cells.text(value)
+end
+
+--- A cell as a number. Booleans count as 0 and 1, NaN is missing, and anything else raises.
+---@param row table
+---@param column string
+---@param owner string Starts the error message.
+---@return number?
+function cells.number(row, column, owner)
+  local value = row[column]
+  local kind = type(value)
+  if kind == "number" then
+    return value == value and value or nil
+  elseif kind == "boolean" then
+    return value and 1 or 0
+  elseif value ~= nil then
+    errors.usage("%s: %s must hold numbers or booleans, but a row has %s", owner, column, errors.describe(value))
+  end
+end
+
+--- Such as "1 row" and "2 rows".
+---@param count integer
+---@param noun string
+---@return string
+function cells.count(count, noun)
+  return base.format(count) .. " " .. noun .. (count == 1 and "" or "s")
+end
+
+return cells
