@@ -22,13 +22,14 @@ TEC_INLINE void column_moments(vf sums[TEC_MOMENTS], const float *picture, const
     for (int row = 0; row < TEC_BLOCK; row++, picture += stride, change += stride) {
         const vf x = 0.5f * (vload(picture + 1) - vload(picture - 1));
         const vf y = 0.5f * (vload(picture + stride) - vload(picture - stride)), t = vload(change);
+        sums[TEC_X] += x, sums[TEC_Y] += y, sums[TEC_T] += t;
         sums[TEC_XX] += x * x, sums[TEC_XY] += x * y, sums[TEC_YY] += y * y;
-        sums[TEC_XT] += x * t, sums[TEC_YT] += y * t, sums[TEC_TT] += t * t, sums[TEC_T] += t;
+        sums[TEC_XT] += x * t, sums[TEC_YT] += y * t, sums[TEC_TT] += t * t;
     }
 }
 
-static void block_moments(tec_moments *out, int count, const tec_map *picture, const tec_map *change, int x,
-                          int y) {
+static void block_moments(tec_block_moments *out, int count, const tec_map *picture, const tec_map *change,
+                          int x, int y) {
     enum { RUN = TEC_LANES < TEC_BLOCK ? TEC_LANES : TEC_BLOCK }; /* Lanes that share a block. */
     memset(out, 0, sizeof *out * count);
     for (int i = 0; i < count * TEC_BLOCK; i += TEC_LANES) {

@@ -7,9 +7,9 @@
 
 enum { TEC_BLOCK = 8 };
 
-/** Sums of products of x and y, the central differences of a picture, and t, its change. */
-enum { TEC_XX, TEC_XY, TEC_YY, TEC_XT, TEC_YT, TEC_TT, TEC_T, TEC_MOMENTS };
-typedef float tec_moments[TEC_MOMENTS];
+/** Sums, and sums of products, of x and y, the central differences of a picture, and t, its change. */
+enum { TEC_X, TEC_Y, TEC_T, TEC_XX, TEC_XY, TEC_YY, TEC_XT, TEC_YT, TEC_TT, TEC_MOMENTS };
+typedef float tec_block_moments[TEC_MOMENTS];
 
 /** Sample (i, j) lies at origin + i across + j down. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
     /** (a, b) becomes ((a + b) / 2, b - a). */
     void (*mean_and_change)(const tec_map *a, const tec_map *b);
     /** The moments of `count` blocks in a row, the first with its top left at (x, y). */
-    void (*block_moments)(tec_moments *out, int count, const tec_map *picture, const tec_map *change, int x,
-                          int y);
+    void (*block_moments)(tec_block_moments *out, int count, const tec_map *picture, const tec_map *change,
+                          int x, int y);
     /** Fills `out` by linear interpolation in `in`, which is at least 2x2 and continues its edges. */
     void (*sample)(const tec_map *out, const tec_map *in, const tec_lattice *lattice);
     /** 1 / sqrt(floor + the sum of squared deviations) of each side x side window, by its top left. */

@@ -7,6 +7,7 @@ static const double NUDGE = 1e-6;         /* Of a parameter, for its derivative.
 static const double LOST = 1000;          /* Units: the miss of a match that is predicted far out of view. */
 static const double LEAST_SCATTER = 0.04; /* Units. */
 static const double OUTLIER = 2.5;        /* Standard deviations at which a match counts half. */
+static const double UNSEEN_PLAY = 0.1;    /* Degrees, for a gear that has not yet been seen to move. */
 /* Depth changes smoothly, so neighbors share their parallax, and count as this many times fewer. */
 static const double SHARED_PARALLAX = 4;
 
@@ -31,8 +32,7 @@ geo_miss geo_miss_of(const geo_model *model, const geo_record *record) {
                       {geo_median(xs, record->count), geo_median(ys, record->count)}};
 }
 
-/* ---- Linearizing. Rows 2i and 2i + 1 are the x and y of match i's residual, between straightened points.
- * ---- */
+/* ---- Linearizing. Rows 2i and 2i + 1 are match i's x and y, between straightened points. ---- */
 
 typedef struct {
     tec_point from, predicted;
@@ -73,9 +73,12 @@ static void differentiate(geo_equations *equations, int column, const geo_model 
                           const geo_record *record, const sight *sights) {
     geo_model nudged = *model;
     geo_stance to = record->to;
-    *(column == GEO_PAN_SLIP    ? &to.pose.pan
-      : column == GEO_TILT_SLIP ? &to.pose.tilt
-                                : &nudged.values[column]) += NUDGE;
+    if (column == GEO_PAN_SLIP)
+        to.pose.pan += NUDGE;
+    else if (column == GEO_TILT_SLIP)
+        to.pose.tilt += NUDGE;
+    else
+        nudged.values[column] += NUDGE;
     const geo_motion motion = geo_motion_of(&nudged, record->from, to);
     for (int i = 0; i < record->count; i++) {
         const geo_ray ray = column <= GEO_RADIAL_4 ? geo_ray_of(&motion.lens, sights[i].from) : sights[i].ray;
@@ -109,28 +112,28 @@ static void linearize(geo_equations *equations, const geo_model *model, const ge
 
 /* ---- Weighing ---- */
 
-/* The residuals once the slip that fits them best is taken out. */
+/* The slip that brings the matches nearest to their predictions, each weighed by its latest distance. */
+static tec_point best_slip(const geo_equations *equations, const tec_point *residuals, int count) {
+    geo_tensor normal = {1e-9, 0, 1e-9};
+    tec_point pull = {0, 0};
+    for (int i = 0; i < 2 * count; i++) {
+        const double *row = equations->rows[i], weight = 1 / (LEAST_SCATTER + geo_length(residuals[i / 2]));
+        const tec_point slopes = {row[GEO_PAN_SLIP], row[GEO_TILT_SLIP]};
+        normal = geo_add_outer(normal, slopes, weight);
+        pull = geo_plus(pull, geo_times(slopes, -weight * row[GEO_CONSTANT]));
+    }
+    return geo_divide(pull, normal);
+}
+
+/* The residuals once that slip is taken out. They start at 0. */
 static void take_out_slip(tec_point *residuals, const geo_equations *equations, int count) {
-    for (int i = 0; i < count; i++)
-        residuals[i] = column_of(equations, i, GEO_CONSTANT);
     for (int round = 0; round < 3; round++) {
-        geo_tensor normal = {1e-9, 0, 1e-9};
-        tec_point pull = {0, 0};
+        const tec_point slip = best_slip(equations, residuals, count);
         for (int i = 0; i < count; i++) {
-            const tec_point pan = column_of(equations, i, GEO_PAN_SLIP),
-                            tilt = column_of(equations, i, GEO_TILT_SLIP);
-            const double weight = round == 0 ? 1 : 1 / (LEAST_SCATTER + geo_length(residuals[i]));
-            normal = geo_add_outer(normal, (tec_point){pan.x, tilt.x}, weight);
-            normal = geo_add_outer(normal, (tec_point){pan.y, tilt.y}, weight);
-            pull =
-                geo_plus(pull, geo_times((tec_point){geo_dot(pan, residuals[i]), geo_dot(tilt, residuals[i])},
-                                         weight));
+            const tec_point pan = geo_times(column_of(equations, i, GEO_PAN_SLIP), slip.x);
+            const tec_point tilt = geo_times(column_of(equations, i, GEO_TILT_SLIP), slip.y);
+            residuals[i] = geo_plus(column_of(equations, i, GEO_CONSTANT), geo_plus(pan, tilt));
         }
-        const tec_point slip = geo_divide(pull, normal);
-        for (int i = 0; i < count; i++)
-            residuals[i] =
-                geo_minus(residuals[i], geo_plus(geo_times(column_of(equations, i, GEO_PAN_SLIP), slip.x),
-                                                 geo_times(column_of(equations, i, GEO_TILT_SLIP), slip.y)));
     }
 }
 
@@ -155,7 +158,7 @@ static void whiten(double *x_row, double *y_row, geo_tensor covariance, tec_poin
 
 /* Parallax scatters the matches along the flow, so they are trusted less that way than across it. */
 static void weigh(geo_equations *equations, const geo_record *record) {
-    tec_point residuals[GEO_MAX_MATCHES];
+    tec_point residuals[GEO_MAX_MATCHES] = {0};
     take_out_slip(residuals, equations, record->count);
     const tec_point flow = geo_flow(record);
     const double heading = atan2(flow.y, flow.x);
@@ -180,16 +183,22 @@ static void eliminate(geo_equations *equations, int count, int column) {
                             GEO_COLUMNS);
 }
 
-void geo_add_cost(geo_cost *cost, geo_equations *scratch, const geo_model *model, const geo_record *record) {
+/* The standard deviation of one joint's slip, in reported degrees. */
+static double slip_of(const geo_model *model, int axis, double side, double units) {
+    const double *values = model->values;
+    const double degrees = tec_degrees(units / exp(values[GEO_FOCAL] + values[GEO_PAN_GAIN + axis]));
+    return side == 0 ? hypot(degrees, UNSEEN_PLAY + fabs(values[GEO_PAN_BACKLASH + axis]) / 2) : degrees;
+}
+
+void geo_add_cost(geo_cost *cost, geo_equations *scratch, const geo_model *model, const geo_record *record,
+                  double slip) {
     const tec_algebra_kernels *kernels = TEC_KERNELS(tec_algebra_kernels);
     const int count = 2 * record->count + 2;
     linearize(scratch, model, record);
     weigh(scratch, record);
-    for (int axis = 0; axis < 2; axis++) {
-        const double units_per_degree =
-            tec_radians(exp(model->values[GEO_FOCAL] + model->values[GEO_PAN_GAIN + axis]));
-        scratch->rows[count - 2 + axis][GEO_PAN_SLIP + axis] = units_per_degree / record->slip;
-    }
+    const tec_pose side = geo_sides_of(model, record->from);
+    scratch->rows[count - 2][GEO_PAN_SLIP] = 1 / slip_of(model, 0, side.pan, slip);
+    scratch->rows[count - 1][GEO_TILT_SLIP] = 1 / slip_of(model, 1, side.tilt, slip);
     eliminate(scratch, count, GEO_PAN_SLIP);
     eliminate(scratch, count, GEO_TILT_SLIP);
     for (int i = 0; i < count; i++) /* From steps away from the model to the parameters themselves. */

@@ -7,7 +7,7 @@
 /** A measured saccade. */
 typedef struct {
     geo_stance from, to;
-    double slip; /* How far, in units, the head may have ended from where it says. */
+
     int32_t count;
     geo_match matches[GEO_MAX_MATCHES];
 } geo_record;
@@ -40,7 +40,9 @@ typedef struct {
     double rows[2 * GEO_MAX_MATCHES + 2][GEO_COLUMNS];
 } geo_equations;
 
-/** Adds the record's cost, linearized at the model, with robust weights and with the slip eliminated. */
-void geo_add_cost(geo_cost *cost, geo_equations *scratch, const geo_model *model, const geo_record *record);
+/** Adds the record's cost, linearized at the model, with robust weights and with the slip eliminated.
+ * `slip` is how far, in units, the head may have ended from where it says. */
+void geo_add_cost(geo_cost *cost, geo_equations *scratch, const geo_model *model, const geo_record *record,
+                  double slip);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "saccade/geometric/equations.h"
 
-enum { GEO_YOUTH = 8, GEO_OLDEST = 1000 };
+enum { GEO_YOUTH = 10, GEO_OLDEST = 1000 };
 
 typedef struct {
     geo_model model;
@@ -18,17 +18,24 @@ typedef struct {
     geo_cost memory; /* Of the saccades that are no longer kept. */
 } geo_estimate;
 
+static inline bool geo_has_model(const geo_estimate *estimate) {
+    return estimate->age > 0;
+}
+
 typedef struct {
     geo_equations equations;
     geo_cost cost;
 } geo_workspace;
 
+/** How fast the rig is thought to change. */
+typedef enum { GEO_STEADY, GEO_NIMBLE, GEO_PACES } geo_pace;
+
 /** What is known of a parameter before any saccade. */
 typedef struct {
     const char *name;
     double low, high;
-    double usual, spread; /* Its mean and standard deviation among rigs. */
-    double drift;         /* How far it may wander in one saccade. */
+    double usual, spread;    /* Its mean and standard deviation among rigs. */
+    double drift[GEO_PACES]; /* How far it may wander in one saccade. */
 } geo_prior;
 
 /** For parameters from GEO_GRID on, that of the grid. */
@@ -40,7 +47,8 @@ void geo_estimate_keep(geo_estimate *estimate, const geo_record *record);
 void geo_estimate_drop_oldest(geo_estimate *estimate);
 /** Fits a model to the records from nothing. There is none unless they moved each joint that can move. */
 void geo_estimate_start(geo_estimate *estimate, geo_workspace *workspace, const tec_limits *limits);
-/** Improves an existing model. */
-void geo_estimate_learn(geo_estimate *estimate, geo_workspace *workspace, const geo_record *record);
+/** Improves an existing model. `slip` is the usual one, in units; a young estimate finds its own. */
+void geo_estimate_learn(geo_estimate *estimate, geo_workspace *workspace, const geo_record *record,
+                        geo_pace pace, double slip);
 
 #endif

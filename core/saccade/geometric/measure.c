@@ -7,6 +7,8 @@ static const double COARSE_STEP = 3, LEAST_COARSE_SCORE = 0.65;
 static const double TOLERANCE = 2.5, COARSE_TOLERANCE = 5; /* Units. */
 /* What stays within this many units is fixed to the camera: a caption, dirt, or the robot's own body. */
 static const double FIXED = 3;
+static const double MUCH_MOTION = 0.2; /* A share of the view. */
+static const double WIDEST_SHAKE = 3;  /* Units a frame. */
 /* A pan turns the image when the head looks up or down. Radians. */
 static const double TURNS[] = {0, 0.4, -0.4};
 
@@ -24,17 +26,37 @@ geo_matcher geo_matcher_new(tec_arena *arena, int width, int height, tec_point h
     return matcher;
 }
 
+/* Takes a shift of the whole view for the camera's shake, if that frees most of its features. */
+static void steady(geo_view *view, tec_point shift) {
+    const int before = view->feature_count;
+    if (view->moving < MUCH_MOTION || geo_length(shift) > WIDEST_SHAKE)
+        return;
+    geo_view_judge(view, shift);
+    if (view->feature_count < 2 * before)
+        geo_view_judge(view, (tec_point){0, 0});
+}
+
+/* Shake differs from one fixation to the next. A shift that does not is one large mover. */
 void geo_matcher_load(geo_matcher *matcher, const tec_saccade *saccade) {
     geo_view_load(&matcher->before, saccade->before, &matcher->gray);
     geo_view_load(&matcher->after, saccade->after, &matcher->gray);
+    const tec_point earlier = geo_view_shift(&matcher->before), later = geo_view_shift(&matcher->after);
+    if (geo_distance(earlier, later) > 0.5 * fmax(geo_length(earlier), geo_length(later))) {
+        steady(&matcher->before, earlier);
+        steady(&matcher->after, later);
+    }
 }
 
 static bool lacks_features(const geo_matcher *matcher) {
     return tec_min(matcher->before.feature_count, matcher->after.feature_count) < LEAST_MATCHES;
 }
 
+bool geo_matcher_ends_blank(const geo_matcher *matcher) {
+    return matcher->after.feature_count < 2 * LEAST_MATCHES;
+}
+
 const char *geo_matcher_excuse(const geo_matcher *matcher) {
-    if (fmax(matcher->before.moving, matcher->after.moving) > 0.25)
+    if (fmax(matcher->before.moving, matcher->after.moving) > MUCH_MOTION)
         return "motion";
     return lacks_features(matcher) ? "no texture" : "no match";
 }
@@ -79,6 +101,19 @@ geo_measurement geo_measure_near(geo_matcher *matcher, const geo_model *model, g
 
 /* ---- Anywhere ---- */
 
+/* To a mean of 0 and a norm of 1. */
+static void normalize(const tec_map *patch) {
+    const double mean = tec_map_sum(patch) / (patch->width * patch->height);
+    double squares = 1e-12;
+    for (int y = 0; y < patch->height; y++)
+        for (int x = 0; x < patch->width; x++)
+            squares += geo_square(tec_map_row(patch, y)[x] - mean);
+    const double factor = 1 / sqrt(squares);
+    for (int y = 0; y < patch->height; y++)
+        for (int x = 0; x < patch->width; x++)
+            tec_map_row(patch, y)[x] = (float)((tec_map_row(patch, y)[x] - mean) * factor);
+}
+
 static void suppress(const tec_map *scores, int x, int y) {
     for (int j = tec_max(0, y - PEAK_RADIUS); j <= tec_min(scores->height - 1, y + PEAK_RADIUS); j++)
         for (int i = tec_max(0, x - PEAK_RADIUS); i <= tec_min(scores->width - 1, x + PEAK_RADIUS); i++)
@@ -96,10 +131,10 @@ static int find_lookalikes(const geo_matcher *matcher, tec_point point, double t
     tec_lattice lattice = {.across = {cos(turn), -sin(turn)}, .down = {sin(turn), cos(turn)}};
     lattice.origin = geo_minus(center, geo_times(geo_plus(lattice.across, lattice.down), middle));
 
-    float samples[COARSE_PATCH * GEO_PATCH] = {0};
-    const tec_map patch = {samples, COARSE_PATCH, COARSE_PATCH, GEO_PATCH};
+    float samples[COARSE_PATCH * TEC_MAX_LANES];
+    const tec_map patch = {samples, COARSE_PATCH, COARSE_PATCH, TEC_MAX_LANES};
     kernels->sample(&patch, &before->map, &lattice);
-    geo_normalize(&patch);
+    normalize(&patch);
     kernels->correlate(&matcher->scores, &after->map, &patch, &matcher->norms);
     int count = 0, x, y;
     for (int peak = 0; peak < PEAKS && kernels->highest(&matcher->scores, &x, &y) > LEAST_COARSE_SCORE;
@@ -142,6 +177,7 @@ geo_measurement geo_measure_anywhere(geo_matcher *matcher) {
     geo_measurement best = {0};
     if (lacks_features(matcher) || matcher->scores.width == 0 || matcher->scores.height == 0)
         return best;
+    /* If the view did not move, a repeating pattern would offer false matches in place of the true one. */
     const geo_measurement unmoved = vetted(follow(matcher, (geo_warp){.correction = GEO_IDENTITY}));
     if (unmoved.count > 0.8 * unmoved.tried)
         return unmoved;

@@ -32,6 +32,8 @@ static inline bool geo_is_convincing(const geo_measurement *measurement) {
     return measurement->count >= 10 && measurement->count >= 0.6 * measurement->tried;
 }
 
+/** Whether the later view has too little in it to be a good start. */
+bool geo_matcher_ends_blank(const geo_matcher *matcher);
 /** Why the views gave no measurement. */
 const char *geo_matcher_excuse(const geo_matcher *matcher);
 

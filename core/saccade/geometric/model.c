@@ -1,4 +1,5 @@
 #include "saccade/geometric/model.h"
+#include "kernels/algebra.h"
 
 /* ---- Rays ---- */
 
@@ -46,8 +47,11 @@ static geo_rotation clockwise(double angle) {
 static void bells(double *out, int count, double place) {
     const double steps = (tec_clamp(place, -2, 2) + 1) / 2 * (count - 1), width = 1.3;
     double bell = exp(-steps * steps / width), ratio = exp((2 * steps - 1) / width);
-    for (int i = 0; i < count; i++, bell *= ratio, ratio *= exp(-2 / width))
+    for (int i = 0; i < count; i++) {
         out[i] = bell;
+        bell *= ratio;
+        ratio *= exp(-2 / width);
+    }
 }
 
 void geo_grid_weights(const geo_model *model, tec_point point, double weights[GEO_NODES]) {
@@ -62,11 +66,10 @@ void geo_grid_weights(const geo_model *model, tec_point point, double weights[GE
 tec_point geo_straighten(const geo_model *model, tec_point point) {
     double weights[GEO_NODES];
     geo_grid_weights(model, point, weights);
-    for (int i = 0; i < GEO_NODES; i++) {
-        point.x += weights[i] * model->values[GEO_GRID + i];
-        point.y += weights[i] * model->values[GEO_GRID + GEO_NODES + i];
-    }
-    return point;
+    const tec_algebra_kernels *kernels = TEC_KERNELS(tec_algebra_kernels);
+    const double *offsets = model->values + GEO_GRID;
+    return (tec_point){point.x + kernels->dot(weights, offsets, GEO_NODES),
+                       point.y + kernels->dot(weights, offsets + GEO_NODES, GEO_NODES)};
 }
 
 geo_lens geo_lens_of(const geo_model *model) {
@@ -88,8 +91,8 @@ geo_ray geo_ray_of(const geo_lens *lens, tec_point straight) {
 /* The point is s times the ray's x and y, where 1 + a s^2 + b s^4 = s z. Without b that is a quadratic. */
 static tec_point point_of(const geo_lens *lens, geo_ray ray) {
     const double r2 = ray.x * ray.x + ray.y * ray.y, a = lens->radial_2 * r2, b = lens->radial_4 * r2 * r2;
-    double s = 2 / (ray.z + sqrt(fmax(ray.z * ray.z - 4 * a, 0))), excess = 0;
-    for (int step = 0; step < 3; step++) {
+    double s = 2 / (ray.z + sqrt(fmax(ray.z * ray.z - 4 * a, 0))), excess = 1;
+    for (int step = 0; step < 4 && fabs(excess) > 1e-6; step++) {
         excess = 1 + s * s * (a + b * s * s) - s * ray.z;
         s -= excess / (s * (2 * a + 4 * b * s * s) - ray.z);
     }
@@ -110,19 +113,34 @@ static geo_ray lever_of(const geo_model *model) {
     return (geo_ray){model->values[GEO_LEVER_X], model->values[GEO_LEVER_Y], model->values[GEO_LEVER_Z]};
 }
 
+static double side_after(double side, double move, double play) {
+    return tec_clamp(side + 2 * move / fmax(play, 0.02), -1, 1);
+}
+
+tec_pose geo_sides_of(const geo_model *model, geo_stance stance) {
+    return (tec_pose){side_after(stance.side.pan, stance.move.pan, model->values[GEO_PAN_BACKLASH]),
+                      side_after(stance.side.tilt, stance.move.tilt, model->values[GEO_TILT_BACKLASH])};
+}
+
 /* In radians. A joint lags half its play behind the motor. */
 static tec_pose true_angles(const geo_model *model, geo_stance stance) {
     const double *values = model->values;
-    const double pan = stance.pose.pan - stance.side.pan * values[GEO_PAN_BACKLASH] / 2;
-    const double tilt = stance.pose.tilt - stance.side.tilt * values[GEO_TILT_BACKLASH] / 2;
+    const tec_pose side = geo_sides_of(model, stance);
+    const double pan = stance.pose.pan - side.pan * values[GEO_PAN_BACKLASH] / 2;
+    const double tilt = stance.pose.tilt - side.tilt * values[GEO_TILT_BACKLASH] / 2;
     return (tec_pose){tec_radians(pan) * exp(values[GEO_PAN_GAIN]),
                       tec_radians(tilt) * exp(values[GEO_TILT_GAIN]) + values[GEO_TILT_OFFSET]};
 }
 
+/* From the platform's axes to those of the base that pans. */
+static geo_rotation tilted(const geo_model *model, double tilt) {
+    return product(clockwise(model->values[GEO_SKEW]), upward(tilt));
+}
+
 geo_motion geo_motion_of(const geo_model *model, geo_stance from, geo_stance to) {
     const tec_pose start = true_angles(model, from), end = true_angles(model, to);
-    const geo_rotation platform =
-        product(upward(-end.tilt), product(rightward(start.pan - end.pan), upward(start.tilt)));
+    const geo_rotation platform = product(inverse(tilted(model, end.tilt)),
+                                          product(rightward(start.pan - end.pan), tilted(model, start.tilt)));
     const geo_rotation mount = mount_of(model);
     const geo_ray lever = lever_of(model);
     return (geo_motion){.lens = geo_lens_of(model),
@@ -151,14 +169,16 @@ tec_pose geo_aim(const geo_model *model, tec_point point, geo_stance from) {
     const geo_ray seen = turned(mount, geo_ray_of(&lens, geo_straighten(model, point)));
     const geo_ray ahead = turned(mount, geo_ray_of(&lens, geo_straighten(model, (tec_point){0, 0})));
     const double start = true_angles(model, from).tilt;
-    const geo_ray target = turned(upward(start), unit(along(lever, seen, 1)));
+    const geo_ray target = turned(tilted(model, start), unit(along(lever, seen, 1)));
     const geo_ray fovea = unit(along(lever, ahead, 1 + dot(lever, seen) - dot(lever, ahead)));
 
     const double reach = hypot(fovea.y, fovea.z), upright = cos(start) < 0 ? -1 : 1;
-    const double height = tec_clamp(target.y, -reach, reach);
+    const double skew = model->values[GEO_SKEW];
+    const double height = tec_clamp((target.y + fovea.x * sin(skew)) / cos(skew), -reach, reach);
     const double tilt =
         atan2(height, upright * sqrt(reach * reach - height * height)) - atan2(fovea.y, fovea.z);
-    const double pan = atan2(target.x, target.z) - atan2(fovea.x, turned(upward(tilt), fovea).z);
+    const geo_ray lifted = turned(tilted(model, tilt), fovea);
+    const double pan = atan2(target.x, target.z) - atan2(lifted.x, lifted.z);
     return (tec_pose){from.pose.pan +
                           tec_degrees(remainder(pan, 2 * TEC_PI)) / exp(model->values[GEO_PAN_GAIN]),
                       from.pose.tilt + tec_degrees(remainder(tilt - start, 2 * TEC_PI)) /

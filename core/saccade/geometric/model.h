@@ -17,6 +17,7 @@ enum {
     GEO_RADIAL_4,
     GEO_ROLL,        /* About the optical axis, clockwise as seen from behind. */
     GEO_YAW,         /* Of the optical axis to the right, out of the plane in which the head tilts. */
+    GEO_SKEW,        /* By which the tilt axis dips to the right, and so is not square to the pan axis. */
     GEO_TILT_OFFSET, /* Of the optical axis when the head reports 0. */
     GEO_PAN_GAIN,    /* Log of true degrees per reported degree. */
     GEO_TILT_GAIN,
@@ -35,9 +36,12 @@ typedef struct {
     double values[GEO_PARAMETERS];
 } geo_model;
 
-/** A reported pose, and where each gear is in its play: 1 after a move right or up, -1 after the opposite. */
+/** A reported pose and how the head came to it, which decides where each gear is in its play. */
 typedef struct {
-    tec_pose pose, side;
+    tec_pose pose;
+    tec_pose move; /* The latest. */
+    tec_pose side; /* Before that move: 1 if the gear was pressing right or up, -1 if the other way, 0 if
+                      unknown. */
 } geo_stance;
 
 typedef struct {
@@ -70,6 +74,9 @@ tec_point geo_straighten(const geo_model *model, tec_point point);
 geo_lens geo_lens_of(const geo_model *model);
 /** Of length 1. */
 geo_ray geo_ray_of(const geo_lens *lens, tec_point straight);
+
+/** The sides of the gears after the stance's move. */
+tec_pose geo_sides_of(const geo_model *model, geo_stance stance);
 
 geo_motion geo_motion_of(const geo_model *model, geo_stance from, geo_stance to);
 /** Where a ray's end is seen after the move, as a straightened point; NaN far outside the view. */

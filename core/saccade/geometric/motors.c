@@ -1,22 +1,17 @@
 #include "saccade/geometric/motors.h"
 
-static const double FLICKER = 0.1;     /* Degrees. */
-static const double LEAST_PLAY = 0.02; /* Degrees. */
-static const double FIRST_SIZE = 6;    /* Degrees. */
-static const double BEST_FLOW = 85;    /* Units: long, yet with most of the view in common. */
+static const double FLICKER = 0.1;                                          /* Degrees. */
+static const double FIRST_SIZE = 6, SMALLEST_SIZE = 0.1, LARGEST_SIZE = 25; /* Degrees. */
+static const double BEST_FLOW = 85; /* Units: long, yet with most of the view in common. */
 static const double GOLDEN_ANGLE = 2.39996322972865332;
-/* After failures the view may be blank, which takes a long move to leave, or narrow, which takes a short one.
- */
-static const double RETRIES[GEO_RETRIES] = {1, 1, 0.5, 3, 1, 0.15, 4, 1, 0.4, 6, 1, 0.05};
+/* Views that will not match may be narrow, and need a shorter move to overlap. */
+static const double RETRIES[GEO_RETRIES] = {1, 0.8, 0.4, 1.5, 0.15, 0.05};
 
-static double side_after(double side, double move, double play) {
-    return tec_clamp(side + 2 * move / fmax(play, LEAST_PLAY), -1, 1);
-}
+/* ---- Backlash ---- */
 
-geo_stance geo_stance_after(geo_stance from, tec_pose pose, tec_pose play) {
-    return (geo_stance){pose,
-                        {side_after(from.side.pan, pose.pan - from.pose.pan, play.pan),
-                         side_after(from.side.tilt, pose.tilt - from.pose.tilt, play.tilt)}};
+geo_stance geo_stance_after(const geo_model *model, geo_stance from, tec_pose pose) {
+    const tec_pose move = {pose.pan - from.pose.pan, pose.tilt - from.pose.tilt};
+    return move.pan == 0 && move.tilt == 0 ? from : (geo_stance){pose, move, geo_sides_of(model, from)};
 }
 
 bool geo_is_at(geo_stance stance, tec_pose pose) {
@@ -26,38 +21,59 @@ bool geo_is_at(geo_stance stance, tec_pose pose) {
 /* A move much shorter than the play is not worth crossing it for, and aim stays continuous. */
 static double slack(double side, double move, double play) {
     const double whole = ((move > 0 ? 1 : -1) - side) * fmax(play, 0) / 2;
-    return tec_clamp(whole, -4 * fabs(move), 4 * fabs(move));
+    return tec_clamp(whole, -8 * fabs(move), 8 * fabs(move));
 }
 
-tec_pose geo_take_up_play(geo_stance from, tec_pose goal, tec_pose play) {
-    return (tec_pose){goal.pan + slack(from.side.pan, goal.pan - from.pose.pan, play.pan),
-                      goal.tilt + slack(from.side.tilt, goal.tilt - from.pose.tilt, play.tilt)};
+tec_pose geo_take_up_play(const geo_model *model, geo_stance from, tec_pose goal) {
+    const tec_pose side = geo_sides_of(model, from);
+    return (tec_pose){goal.pan + slack(side.pan, goal.pan - from.pose.pan, model->values[GEO_PAN_BACKLASH]),
+                      goal.tilt +
+                          slack(side.tilt, goal.tilt - from.pose.tilt, model->values[GEO_TILT_BACKLASH])};
 }
+
+/* ---- Probes ---- */
 
 geo_probe geo_probe_new(uint64_t seed) {
     tec_random random = tec_random_seeded(seed, 3);
     return (geo_probe){.heading = tec_random_uniform(&random, -TEC_PI, TEC_PI), .size = FIRST_SIZE};
 }
 
+/* Every probe moves both joints, so that it crosses their play. */
+static double share_of(double cosine) {
+    return copysign(fmax(fabs(cosine), 0.35), cosine);
+}
+
 /* Goes the other way if that leaves more room. The target adds a little, so that aim can be inverted. */
 static double probe_joint(double at, double move, double nudge, double min, double max) {
-    const double margin = fmin(fabs(nudge), (max - min) / 8);
-    const double ahead = tec_clamp(at + move, min, max), back = tec_clamp(at - move, min, max);
-    const double goal = fabs(ahead - at) >= 0.7 * fabs(back - at) ? ahead : back;
-    return tec_clamp(goal + copysign(margin, nudge), min, max);
+    const double margin = (max - min) / 20;
+    const double ahead = tec_clamp(at + move, min + margin, max - margin);
+    const double back = tec_clamp(at - move, min + margin, max - margin);
+    const double goal = (ahead - at) / move >= 0.7 * (at - back) / move ? ahead : back;
+    return tec_clamp(goal + nudge * fmin(margin, fabs(move) / 8), min, max);
 }
 
 tec_pose geo_probe_aim(const geo_probe *probe, tec_point offset, tec_pose pose, const tec_limits *limits) {
-    const double size = probe->size * RETRIES[probe->failures];
-    const tec_point nudge = geo_times((tec_point){atan(offset.x), -atan(offset.y)}, size / 10);
-    return (tec_pose){
-        probe_joint(pose.pan, size * cos(probe->heading), nudge.x, limits->min.pan, limits->max.pan),
-        probe_joint(pose.tilt, size * sin(probe->heading), nudge.y, limits->min.tilt, limits->max.tilt)};
+    const double size = probe->blanks > 1 ? LARGEST_SIZE : probe->size * RETRIES[probe->failures];
+    return (tec_pose){probe_joint(pose.pan, size * share_of(cos(probe->heading)), tanh(offset.x),
+                                  limits->min.pan, limits->max.pan),
+                      probe_joint(pose.tilt, size * share_of(sin(probe->heading)), -tanh(offset.y),
+                                  limits->min.tilt, limits->max.tilt)};
 }
 
-void geo_probe_advance(geo_probe *probe, double degrees, double flow) {
-    probe->heading = remainder(probe->heading + GOLDEN_ANGLE, 2 * TEC_PI);
-    probe->failures = isnan(flow) ? (probe->failures + 1) % GEO_RETRIES : 0;
-    if (!isnan(flow))
-        probe->size = tec_clamp(fmin(degrees * BEST_FLOW / flow, 2.5 * probe->size), 0.1, 25);
+static void turn(geo_probe *probe, double angle) {
+    probe->heading = remainder(probe->heading + angle, 2 * TEC_PI);
+}
+
+void geo_probe_succeed(geo_probe *probe, double degrees, double flow) {
+    turn(probe, GOLDEN_ANGLE);
+    probe->failures = probe->blanks = 0;
+    probe->size = tec_clamp(fmin(degrees * BEST_FLOW / flow, 2.5 * probe->size), SMALLEST_SIZE, LARGEST_SIZE);
+}
+
+/* From a first blank view it turns back. After a second it roams, in long moves along a wide curve. */
+void geo_probe_fail(geo_probe *probe, bool ended_blank) {
+    const bool arrived = probe->blanks > 0;
+    probe->blanks = ended_blank ? tec_min(probe->blanks + 1, 2) : 0;
+    turn(probe, probe->blanks > 1 ? GOLDEN_ANGLE / 3 : GOLDEN_ANGLE);
+    probe->failures = ended_blank || arrived ? 0 : (probe->failures + 1) % GEO_RETRIES;
 }

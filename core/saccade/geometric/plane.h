@@ -48,6 +48,9 @@ static inline geo_tensor geo_add_outer(geo_tensor tensor, tec_point v, double we
     return (geo_tensor){tensor.xx + weight * v.x * v.x, tensor.xy + weight * v.x * v.y,
                         tensor.yy + weight * v.y * v.y};
 }
+static inline tec_point geo_multiply(geo_tensor tensor, tec_point v) {
+    return (tec_point){tensor.xx * v.x + tensor.xy * v.y, tensor.xy * v.x + tensor.yy * v.y};
+}
 /** The solution of tensor x = v. */
 static inline tec_point geo_divide(tec_point v, geo_tensor tensor) {
     const double determinant = tensor.xx * tensor.yy - tensor.xy * tensor.xy;

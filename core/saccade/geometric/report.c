@@ -29,9 +29,9 @@ static double horizontal_view(const geo_lens *lens, tec_point half) {
 
 bool tec_learner_report(const tec_learner *learner, tec_calibration *calibration) {
     const geo_learner *self = (const geo_learner *)learner;
-    if (learner->kind != &tec_geometric || self->trusted.age == 0)
+    if (learner->kind != &tec_geometric || !geo_has_model(&self->jury.trusted))
         return false;
-    const geo_model *model = &self->trusted.model;
+    const geo_model *model = &self->jury.trusted.model;
     const double *values = model->values;
     const geo_lens lens = geo_lens_of(model);
     const tec_point center = geo_plus(tec_fovea(learner), geo_times(lens.center, self->unit));
@@ -49,7 +49,7 @@ bool tec_learner_report(const tec_learner *learner, tec_calibration *calibration
         .gain = {exp(values[GEO_PAN_GAIN]), exp(values[GEO_TILT_GAIN])},
         .backlash = {fmax(0, values[GEO_PAN_BACKLASH]), fmax(0, values[GEO_TILT_BACKLASH])},
         .tilt_offset = tec_degrees(values[GEO_TILT_OFFSET]),
-        .residual = geo_usual_miss(self) * self->unit,
+        .residual = geo_usual_miss(&self->jury) * self->unit,
     };
     return true;
 }

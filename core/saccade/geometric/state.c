@@ -24,6 +24,8 @@ static void archive_point(tec_archive *archive, tec_point *point) {
 static void archive_stance(tec_archive *archive, geo_stance *stance) {
     tec_archive_item(archive, &stance->pose.pan, FARTHEST_POSE);
     tec_archive_item(archive, &stance->pose.tilt, FARTHEST_POSE);
+    tec_archive_item(archive, &stance->move.pan, 2 * FARTHEST_POSE);
+    tec_archive_item(archive, &stance->move.tilt, 2 * FARTHEST_POSE);
     tec_archive_item(archive, &stance->side.pan, 1);
     tec_archive_item(archive, &stance->side.tilt, 1);
 }
@@ -53,11 +55,11 @@ static void archive_records(tec_archive *archive, const char *owner, geo_estimat
     tec_archive_integer(archive, name_of(owner, "kept").text, &estimate->count, 0, GEO_YOUTH);
     geo_record *const end = estimate->records + estimate->count;
     int64_t matches = 0;
-    archive->field(archive, name_of(owner, "saccades").text, 10 * (int64_t)estimate->count);
+    archive->field(archive, name_of(owner, "saccades").text, 13 * (int64_t)estimate->count);
     for (geo_record *record = estimate->records; record < end; record++) {
         archive_stance(archive, &record->from);
         archive_stance(archive, &record->to);
-        record->slip = archive->number(archive, record->slip, 1e-3, FARTHEST_POINT, false);
+
         record->count = (int32_t)archive->number(archive, record->count, 1, GEO_MAX_MATCHES, true);
         matches += record->count;
     }
@@ -77,25 +79,32 @@ static void archive_memory(tec_archive *archive, const char *owner, geo_cost *me
 static void archive_estimate(tec_archive *archive, const char *owner, geo_estimate *estimate, int oldest) {
     tec_archive_integer(archive, name_of(owner, "age").text, &estimate->age, 0, oldest);
     archive_records(archive, owner, estimate);
-    if (estimate->age > 0)
+    if (geo_has_model(estimate))
         archive_model(archive, owner, &estimate->model);
     if (estimate->age >= GEO_YOUTH)
         archive_memory(archive, owner, &estimate->memory);
 }
 
+static void archive_jury(tec_archive *archive, geo_jury *jury) {
+    archive_estimate(archive, "model", &jury->trusted, GEO_OLDEST);
+    archive_estimate(archive, "scout", &jury->scout, GEO_OLDEST);
+    archive_estimate(archive, "challenger", &jury->challenger, GEO_YOUTH - 1);
+    tec_archive_number(archive, "lead", &jury->lead, 0, 100);
+    tec_archive_number(archive, "evidence", &jury->evidence, 0, 100);
+    tec_archive_integer(archive, "calm", &jury->calm, 0, 100);
+    archive->field(archive, "last_miss", 2);
+    archive_point(archive, &jury->last_miss);
+    tec_archive_integer(archive, "miss_count", &jury->miss_count, 0, GEO_HISTORY);
+    tec_archive_list(archive, "misses", jury->misses, jury->miss_count, 0, 100);
+}
+
 void geo_archive(tec_learner *learner, tec_archive *archive) {
     geo_learner *self = (geo_learner *)learner;
-    archive_estimate(archive, "model", &self->trusted, GEO_OLDEST);
-    archive_estimate(archive, "challenger", &self->challenger, GEO_YOUTH - 1);
-    tec_archive_number(archive, "evidence", &self->evidence, 0, 100);
-    tec_archive_integer(archive, "calm", &self->calm, 0, 100);
-    archive->field(archive, "last_miss", 2);
-    archive_point(archive, &self->last_miss);
-    tec_archive_integer(archive, "miss_count", &self->miss_count, 0, GEO_HISTORY);
-    tec_archive_list(archive, "misses", self->misses, self->miss_count, 0, 100);
-    archive->field(archive, "stance", 4);
+    archive_jury(archive, &self->jury);
+    archive->field(archive, "stance", 6);
     archive_stance(archive, &self->stance);
     tec_archive_number(archive, "probe_heading", &self->probe.heading, -4, 4);
     tec_archive_number(archive, "probe_size", &self->probe.size, 0.01, 100);
     tec_archive_integer(archive, "probe_failures", &self->probe.failures, 0, GEO_RETRIES - 1);
+    tec_archive_integer(archive, "probe_blanks", &self->probe.blanks, 0, 2);
 }

@@ -16,21 +16,6 @@ static tec_map square_map(float *data, int side) {
     return (tec_map){data, side, side, side};
 }
 
-void geo_normalize(const tec_map *patch) {
-    const tec_patch_kernels *kernels = TEC_KERNELS(tec_patch_kernels);
-    const int n = patch->height * GEO_PATCH;
-    float inside[AREA];
-    for (int i = 0; i < AREA; i++)
-        inside[i] = i % GEO_PATCH < patch->width;
-    for (int i = 0; i < n; i++)
-        patch->data[i] *= inside[i];
-    for (int pass = 0; pass < 2; pass++) /* The second takes out the rounding of the first. */
-        kernels->add_scaled(patch->data, inside,
-                            -kernels->dot(patch->data, inside, n) / (float)(patch->width * patch->height), n);
-    kernels->add_scaled(patch->data, patch->data,
-                        1 / sqrtf(kernels->dot(patch->data, patch->data, n) + 1e-12f) - 1, n);
-}
-
 /* Takes out of `out` what it shares with `direction`. */
 static void project_out(float *out, const float *direction) {
     const tec_patch_kernels *kernels = TEC_KERNELS(tec_patch_kernels);

@@ -21,6 +21,10 @@ geo_picture geo_picture_new(tec_arena *arena, const tec_map *source, tec_point h
                              tec_resampler_new(arena, source->width, source->height, width, height, filter)};
 }
 
+static int count_of(const geo_level *level) {
+    return level->columns * level->rows;
+}
+
 geo_view geo_view_new(tec_arena *arena, const tec_map *gray, tec_point half) {
     geo_view view = {0};
     size_t windows = 0;
@@ -32,11 +36,11 @@ geo_view geo_view_new(tec_arena *arena, const tec_map *gray, tec_point half) {
         level->change = tec_arena_map(arena, map->width, map->height);
         level->columns = tec_max(0, (map->width - 2 * MARGIN) / TEC_BLOCK - 1);
         level->rows = tec_max(0, (map->height - 2 * MARGIN) / TEC_BLOCK - 1);
-        level->windows = tec_arena_alloc(arena, (size_t)level->columns * level->rows, sizeof(geo_window));
-        windows += (size_t)level->columns * level->rows;
+        level->windows = tec_arena_alloc(arena, count_of(level), sizeof(geo_window));
+        windows += count_of(level);
     }
     view.features = tec_arena_alloc(arena, windows, sizeof(geo_feature));
-    view.blocks = tec_arena_alloc(arena, 2 * (size_t)(view.levels[0].columns + 1), sizeof(tec_moments));
+    view.blocks = tec_arena_alloc(arena, 2 * (size_t)(view.levels[0].columns + 1), sizeof(tec_block_moments));
     return view;
 }
 
@@ -46,77 +50,31 @@ static tec_box corner_of(const geo_level *level) {
                      .y = (level->picture.map.height - TEC_BLOCK * (level->rows + 1)) / 2};
 }
 
-/* Each window is judged against its own change, so noise need not be known, and fast movers count as noise.
- * Slow ones show in how much of the change a shift explains (Lucas and Kanade). */
-static geo_window judge(tec_moments *upper, tec_moments *lower, double step) {
-    double means[TEC_MOMENTS];
-    for (int m = 0; m < TEC_MOMENTS; m++)
-        means[m] = (upper[0][m] + upper[1][m] + lower[0][m] + lower[1][m]) / (GEO_PATCH * GEO_PATCH);
-    const double noise = fmax(0, means[TEC_TT] - geo_square(means[TEC_T])) + LEAST_NOISE;
-    const geo_tensor texture = {means[TEC_XX] + 1e-12, means[TEC_XY], means[TEC_YY] + 1e-12};
-    const double weakest = geo_weakest(texture), total = texture.xx + texture.yy;
-    const tec_point pull = {means[TEC_XT], means[TEC_YT]};
-    const double explained = geo_dot(pull, geo_divide(pull, texture));
+/* ---- Loading ---- */
 
-    geo_window window = {.change = (float)noise};
-    window.moving = explained > MOTION_SHARE * (means[TEC_TT] + LEAST_NOISE) &&
-                    explained > geo_square(LEAST_MOTION / step) * total / 2;
-    if (!window.moving && weakest > LEAST_TEXTURE * noise && weakest > LEAST_ROUNDNESS * total)
-        window.quality =
-            (float)(1 / (step * (0.1 + 0.2 * sqrt(noise / weakest) + 0.01 * sqrt(total / weakest))));
-    return window;
+static geo_window window_of(tec_block_moments *upper, tec_block_moments *lower) {
+    double m[TEC_MOMENTS];
+    for (int i = 0; i < TEC_MOMENTS; i++)
+        m[i] = (upper[0][i] + upper[1][i] + lower[0][i] + lower[1][i]) / (GEO_PATCH * GEO_PATCH);
+    const tec_point slope = {m[TEC_X], m[TEC_Y]};
+    return (geo_window){
+        .texture = geo_add_outer(
+            (geo_tensor){m[TEC_XX] + LEAST_NOISE / 100, m[TEC_XY], m[TEC_YY] + LEAST_NOISE / 100}, slope, -1),
+        .pull = geo_minus((tec_point){m[TEC_XT], m[TEC_YT]}, geo_times(slope, m[TEC_T])),
+        .change = fmax(0, m[TEC_TT] - geo_square(m[TEC_T])) + LEAST_NOISE};
 }
 
-static void judge_windows(geo_level *level, tec_moments *blocks) {
+static void measure_windows(geo_level *level, tec_block_moments *blocks) {
     const tec_box corner = corner_of(level);
     const ptrdiff_t count = level->columns + 1;
-    for (int row = 0; row <= level->rows && level->rows * level->columns > 0; row++) {
-        tec_moments *lower = blocks + row % 2 * count, *upper = blocks + (row + 1) % 2 * count;
+    for (int row = 0; row <= level->rows && count_of(level) > 0; row++) {
+        tec_block_moments *lower = blocks + row % 2 * count, *upper = blocks + (row + 1) % 2 * count;
         TEC_KERNELS(tec_patch_kernels)
             ->block_moments(lower, (int)count, &level->picture.map, &level->change, corner.x,
                             corner.y + row * TEC_BLOCK);
         for (int column = 0; row > 0 && column < level->columns; column++)
-            level->windows[(row - 1) * level->columns + column] =
-                judge(upper + column, lower + column, level->picture.step.x);
+            level->windows[(row - 1) * level->columns + column] = window_of(upper + column, lower + column);
     }
-}
-
-/* The best of the 2x2 windows from (left, top). */
-static geo_feature best_feature(const geo_view *view, int index, int left, int top) {
-    const geo_level *level = &view->levels[index];
-    const tec_box corner = corner_of(level);
-    geo_feature best = {0};
-    for (int row = top; row < tec_min(top + 2, level->rows); row++)
-        for (int column = left; column < tec_min(left + 2, level->columns); column++) {
-            const geo_window *window = &level->windows[row * level->columns + column];
-            if (window->quality > best.quality)
-                best = (geo_feature){.level = index,
-                                     .x = corner.x + column * TEC_BLOCK,
-                                     .y = corner.y + row * TEC_BLOCK,
-                                     .quality = window->quality,
-                                     .change = window->change};
-        }
-    const double middle = (GEO_PATCH - 1) / 2.0;
-    best.point = geo_point_at(&level->picture, (tec_point){best.x + middle, best.y + middle});
-    return best;
-}
-
-static void list_features(geo_view *view) {
-    view->feature_count = 0;
-    for (int i = 0; i < GEO_LEVELS; i++)
-        for (int top = 0; top < view->levels[i].rows; top += 2)
-            for (int left = 0; left < view->levels[i].columns; left += 2) {
-                const geo_feature feature = best_feature(view, i, left, top);
-                if (feature.quality > 0)
-                    view->features[view->feature_count++] = feature;
-            }
-}
-
-static double share_moving(const geo_level *level) {
-    int moving = 0;
-    for (int i = 0; i < level->columns * level->rows; i++)
-        moving += level->windows[i].moving;
-    return (double)moving / tec_max(1, level->columns * level->rows);
 }
 
 void geo_view_load(geo_view *view, const tec_image frames[2], tec_map *gray) {
@@ -132,10 +90,87 @@ void geo_view_load(geo_view *view, const tec_image frames[2], tec_map *gray) {
             tec_resample(&level->picture.reduce, &level->picture.map, &level[-1].picture.map);
             tec_resample(&level->picture.reduce, &level->change, &level[-1].change);
         }
-        judge_windows(level, view->blocks);
+        measure_windows(level, view->blocks);
     }
-    list_features(view);
-    view->moving = share_moving(&finest[GEO_LEVELS - 1]);
+    geo_view_judge(view, (tec_point){0, 0});
+}
+
+/* ---- Judging ---- */
+
+/* Each window has one vote, which is weaker the more it changed. */
+tec_point geo_view_shift(const geo_view *view) {
+    const geo_level *level = &view->levels[1];
+    geo_tensor texture = {1e-9, 0, 1e-9};
+    tec_point pull = {0, 0};
+    for (const geo_window *w = level->windows; w < level->windows + count_of(level); w++) {
+        const double weight = 1 / (w->texture.xx + w->texture.yy + w->change);
+        texture.xx += weight * w->texture.xx, texture.xy += weight * w->texture.xy,
+            texture.yy += weight * w->texture.yy;
+        pull = geo_plus(pull, geo_times(w->pull, weight));
+    }
+    return geo_times(geo_divide(pull, texture), -level->picture.step.x);
+}
+
+/* A window is judged against its own change, so noise need not be known, and fast movers count as noise.
+ * Slow ones show in how much of the change a shift explains (Lucas and Kanade). `shake` is in samples. */
+static void judge(geo_window *window, tec_point shake, double step) {
+    const geo_tensor texture = window->texture;
+    const tec_point pull = geo_plus(window->pull, geo_multiply(texture, shake));
+    const double noise = fmax(LEAST_NOISE, window->change + geo_dot(shake, geo_plus(window->pull, pull)));
+    const double weakest = geo_weakest(texture), total = texture.xx + texture.yy;
+    const double explained = geo_dot(pull, geo_divide(pull, texture));
+    const double least_motion = LEAST_MOTION / step + 0.3 * geo_length(shake);
+    window->noise = noise;
+    window->moving = explained > MOTION_SHARE * noise && explained > geo_square(least_motion) * total / 2;
+    window->quality = 0;
+    if (!window->moving && weakest > LEAST_TEXTURE * noise && weakest > LEAST_ROUNDNESS * total)
+        window->quality =
+            (float)(1 / (step * (0.1 + (0.2 * sqrt(noise) + 0.01 * sqrt(total)) / sqrt(weakest))));
+}
+
+/* The best of the 2x2 windows from (left, top). */
+static geo_feature best_feature(const geo_view *view, int index, int left, int top) {
+    const geo_level *level = &view->levels[index];
+    const tec_box corner = corner_of(level);
+    geo_feature best = {0};
+    for (int row = top; row < tec_min(top + 2, level->rows); row++)
+        for (int column = left; column < tec_min(left + 2, level->columns); column++) {
+            const geo_window *window = &level->windows[row * level->columns + column];
+            if (window->quality > best.quality)
+                best = (geo_feature){.level = index,
+                                     .x = corner.x + column * TEC_BLOCK,
+                                     .y = corner.y + row * TEC_BLOCK,
+                                     .quality = window->quality,
+                                     .noise = (float)window->noise};
+        }
+    const double middle = (GEO_PATCH - 1) / 2.0;
+    best.point = geo_point_at(&level->picture, (tec_point){best.x + middle, best.y + middle});
+    return best;
+}
+
+static void list_features(geo_view *view, int index) {
+    for (int top = 0; top < view->levels[index].rows; top += 2)
+        for (int left = 0; left < view->levels[index].columns; left += 2) {
+            const geo_feature feature = best_feature(view, index, left, top);
+            if (feature.quality > 0)
+                view->features[view->feature_count++] = feature;
+        }
+}
+
+void geo_view_judge(geo_view *view, tec_point shake) {
+    view->feature_count = 0;
+    view->moving = 0;
+    for (int i = 0; i < GEO_LEVELS; i++) {
+        const geo_level *level = &view->levels[i];
+        const double step = level->picture.step.x;
+        int moving = 0;
+        for (geo_window *window = level->windows; window < level->windows + count_of(level); window++) {
+            judge(window, geo_times(shake, 1 / step), step);
+            moving += window->moving;
+        }
+        view->moving = fmax(view->moving, (double)moving / tec_max(1, count_of(level)));
+        list_features(view, i);
+    }
 }
 
 bool geo_view_shows(const geo_view *view, const geo_feature *feature, tec_point point) {
@@ -149,7 +184,7 @@ bool geo_view_shows(const geo_view *view, const geo_feature *feature, tec_point 
     const int column = (int)tec_clamp((at.x - corner.x) / TEC_BLOCK - 0.5, 0, level->columns - 1);
     const int row = (int)tec_clamp((at.y - corner.y) / TEC_BLOCK - 0.5, 0, level->rows - 1);
     const geo_window *window = &level->windows[row * level->columns + column];
-    return !window->moving && (window->quality > 0 || window->change < 10 * feature->change);
+    return !window->moving && (window->quality > 0 || window->noise < 10 * feature->noise);
 }
 
 int geo_choose(geo_feature *features, int count, int wanted) {

@@ -1,4 +1,4 @@
-/* What a fixation's two frames show: the picture at two scales, and where it is both textured and still. */
+/* What a fixation's two frames show: the picture at three scales, and where it is both textured and still. */
 #ifndef TEC_GEOMETRIC_VIEW_H
 #define TEC_GEOMETRIC_VIEW_H
 
@@ -6,7 +6,7 @@
 #include "kernels/patches.h"
 #include "saccade/geometric/plane.h"
 
-enum { GEO_LEVELS = 2, GEO_PATCH = 2 * TEC_BLOCK };
+enum { GEO_LEVELS = 3, GEO_PATCH = 2 * TEC_BLOCK };
 
 /** A picture in 0..1 that covers the image. */
 typedef struct {
@@ -17,8 +17,11 @@ typedef struct {
 
 /** A square of GEO_PATCH samples. They overlap by half. */
 typedef struct {
-    float quality; /* How precisely it can be located, per unit; 0 if not at all. */
-    float change;  /* The variance of the frames' difference. */
+    geo_tensor texture; /* The covariance of the picture's slopes. */
+    tec_point pull;     /* Their covariance with the frames' difference. */
+    double change;      /* Its variance. */
+    double noise;       /* What remains of that without the camera's shake. */
+    float quality;      /* How precisely the window can be located, per unit; 0 if not at all. */
     bool moving;
 } geo_window;
 
@@ -33,7 +36,7 @@ typedef struct {
 typedef struct {
     tec_point point; /* Its center. */
     int level, x, y; /* Its top left sample. */
-    float quality, change;
+    float quality, noise;
     float merit; /* Scratch for choosing. */
 } geo_feature;
 
@@ -42,7 +45,7 @@ typedef struct {
     geo_feature *features;
     int feature_count;
     double moving; /* The share of the windows that move. */
-    tec_moments *blocks;
+    tec_block_moments *blocks;
 } geo_view;
 
 /** A picture with a sample about every `step` units, to be reduced from `source` with a blur in its samples.
@@ -63,6 +66,11 @@ static inline tec_point geo_point_at(const geo_picture *picture, tec_point sampl
 /** `gray` is scratch of the image's size. Check the arena before using the view. */
 geo_view geo_view_new(tec_arena *arena, const tec_map *gray, tec_point half);
 void geo_view_load(geo_view *view, const tec_image frames[2], tec_map *gray);
+
+/** The shift, in units, that best explains how the whole view changed from one frame to the next. */
+tec_point geo_view_shift(const geo_view *view);
+/** Finds the features, given the shift that is only the camera's own shake. */
+void geo_view_judge(geo_view *view, tec_point shake);
 
 /** Whether a feature of another view would lie inside this one at `point`, with nothing moving over it. */
 bool geo_view_shows(const geo_view *view, const geo_feature *feature, tec_point point);
