@@ -190,6 +190,7 @@ typedef enum {
     TEC_ORIENTATION,
     TEC_MOTION,
     TEC_DISPARITY,
+    TEC_SURROUND,
     TEC_CHANNELS
 } tec_channel;
 
@@ -202,8 +203,16 @@ typedef struct {
 } tec_sensitivity;
 
 /** Itti, Koch and Niebur 1998 differs in its surrounds, in not telling bright from dark, and in having one
- *  Gabor scale per level. */
-typedef enum { TEC_MODEL_UDE, TEC_MODEL_ITTI } tec_model;
+ *  Gabor scale per level. The viewing model goes on from Ude's saliency to predict human fixations. */
+typedef enum { TEC_MODEL_UDE, TEC_MODEL_ITTI, TEC_MODEL_VIEWING } tec_model;
+
+/** See docs/viewing.md. None is negative. */
+typedef struct {
+    double blur;                  /**< Working px, from 2 to 64. */
+    double center;                /**< The prior is exp(-center r). Up to 20. */
+    double power, corners, edges; /**< Exponents, up to 4. */
+    double foliage;               /**< The weight of green and yellow in the surround channel, up to 10. */
+} tec_viewing_settings;
 
 /** How a map with many peaks is played down: by the sum of their squares, or by Itti's mean. */
 typedef enum { TEC_NORMALIZE_PEAKS, TEC_NORMALIZE_ITTI } tec_normalization;
@@ -214,6 +223,7 @@ typedef struct {
     bool channels[TEC_CHANNELS];
     bool native;          /**< Work at the image's size, to the nearest 8 px, instead of at about 320x240. */
     double max_disparity; /**< As a share of the width, up to 0.5. */
+    tec_viewing_settings viewing; /**< For TEC_MODEL_VIEWING. */
     int32_t own_count;
     tec_sensitivity own[TEC_MAX_OWN];
 } tec_saliency_settings;

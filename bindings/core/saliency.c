@@ -1,14 +1,27 @@
 /* tectum.core.saliency: frames in, cells out. */
 #include "binding.h"
 
-static const char *const CHANNELS[] = {"intensity", "color", "orientation", "motion", "disparity", NULL};
+static const char *const CHANNELS[] = {"intensity", "color",    "orientation", "motion",
+                                       "disparity", "surround", NULL};
 static const handle_type SALIENCY;
 
-/* new(width, height, { model, normalization, resolution, max_disparity }, { [channel] = true },
+static tec_viewing_settings viewing_field(lua_State *L, int index) {
+    lua_getfield(L, index, "viewing");
+    const tec_viewing_settings viewing = {.blur = number_field(L, -1, "blur"),
+                                          .center = number_field(L, -1, "center"),
+                                          .power = number_field(L, -1, "power"),
+                                          .corners = number_field(L, -1, "corners"),
+                                          .edges = number_field(L, -1, "edges"),
+                                          .foliage = number_field(L, -1, "foliage")};
+    lua_pop(L, 1);
+    return viewing;
+}
+
+/* new(width, height, { model, normalization, resolution, max_disparity, viewing }, { [channel] = true },
  *     { { dead_zone, floor }, ... }). From here on a channel is its position, from 1, with those of the list
  * last. */
 static int saliency_new(lua_State *L) {
-    static const char *const MODELS[] = {"ude", "itti", NULL};
+    static const char *const MODELS[] = {"ude", "itti", "viewing", NULL};
     static const char *const NORMALIZATIONS[] = {"peaks", "itti", NULL};
     static const char *const RESOLUTIONS[] = {"auto", "native", NULL};
     const int width = (int)check_integer(L, 1, "width", 1, TEC_MAX_SIDE);
@@ -17,6 +30,8 @@ static int saliency_new(lua_State *L) {
                                       .normalization = choice_field(L, 3, "normalization", NORMALIZATIONS),
                                       .native = choice_field(L, 3, "resolution", RESOLUTIONS),
                                       .max_disparity = number_field(L, 3, "max_disparity")};
+    if (settings.model == TEC_MODEL_VIEWING)
+        settings.viewing = viewing_field(L, 3);
     for (int channel = 0; channel < TEC_CHANNELS; channel++)
         settings.channels[channel] = boolean_field(L, 4, CHANNELS[channel]);
     luaL_checktype(L, 5, LUA_TTABLE);

@@ -1,12 +1,15 @@
 /* From features to saliency. Cues are summed in groups, and each group is normalized. A channel is one group,
- * except orientation: it has a group for each angle, whose mean is normalized once more. */
+ * except orientation: it has a group for each angle, whose mean is normalized once more. Surround needs no
+ * center-surround, and has none. */
 #include "attention/contrast.h"
 #include "attention/peak.h"
+#include "attention/viewing.h"
 #include "features/channels.h"
 #include "features/supplied.h"
 #include "kernels/filter.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_CUES = 32 + 2 * TEC_MAX_OWN, MAX_GROUPS = TEC_MAX_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
 static const float GROUP_FLOOR = 0.25F;
@@ -29,6 +32,8 @@ struct tec_saliency {
     int channel_count; /* The built-in ones, wanted or not, and the caller's own. */
     tec_contrast contrast;
     tec_resampler enlarge; /* From the cells to the detail. */
+    bool is_viewing;
+    tec_viewing viewing;
 
     /* Disparity comes last in each list, so a frame without a right image just takes a shorter one. */
     tec_cue cues[MAX_CUES];
@@ -93,8 +98,8 @@ static void cell_maps_new(tec_arena *arena, tec_map maps[], int count, tec_size 
 static void init(tec_saliency *saliency, const tec_saliency_settings *settings) {
     tec_arena *arena = &saliency->arena;
     const tec_size working = tec_working_size(saliency->size, settings->native);
-    const bool ude = settings->model == TEC_MODEL_UDE;
-    tec_contrast_init(&saliency->contrast, arena, working.width, working.height, ude ? 2 : 3,
+    const int gap = settings->model == TEC_MODEL_ITTI ? 3 : 2;
+    tec_contrast_init(&saliency->contrast, arena, working.width, working.height, gap,
                       settings->normalization);
     tec_channels_init(&saliency->channels, arena, saliency->size, settings, saliency->contrast.last);
     saliency->channel_count = TEC_CHANNELS + settings->own_count;
@@ -108,6 +113,9 @@ static void init(tec_saliency *saliency, const tec_saliency_settings *settings) 
     cell_maps_new(arena, &saliency->cells, 1, working);
     saliency->detail = tec_arena_map(arena, tec_level_size(working.width, TEC_FINE_LEVEL),
                                      tec_level_size(working.height, TEC_FINE_LEVEL));
+    saliency->is_viewing = settings->model == TEC_MODEL_VIEWING;
+    if (saliency->is_viewing && !arena->failed)
+        tec_viewing_init(&saliency->viewing, arena, &settings->viewing, saliency->channels.intensity_pyramid);
     if (!arena->failed)
         saliency->enlarge =
             tec_resampler_new(arena, saliency->cells.width, saliency->cells.height, saliency->detail.width,
@@ -125,6 +133,8 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
         return tec_fail(err, TEC_EINVAL,
                         "saliency: there may be up to %d features of the caller's own, not %d", TEC_MAX_OWN,
                         settings->own_count);
+    if (settings->model == TEC_MODEL_VIEWING && tec_viewing_check(&settings->viewing, err) != TEC_OK)
+        return err->status;
     tec_arena arena = {0};
     tec_saliency *saliency = tec_arena_alloc(&arena, 1, sizeof *saliency);
     if (saliency) {
@@ -192,16 +202,34 @@ static void combine(tec_saliency *saliency) {
     tec_normalizer_map_gains(&saliency->contrast.normalizer, group_gains, saliency->group_sums,
                              saliency->group_count, GROUP_FLOOR);
     for (int channel = 0; channel < saliency->channel_count; channel++)
-        if (saliency->present[channel])
+        if (saliency->present[channel] && channel != TEC_SURROUND)
             sum_channel(saliency, channel, group_gains);
+    if (saliency->present[TEC_SURROUND])
+        tec_surround_update(&saliency->channels.surround, &saliency->conspicuity[TEC_SURROUND]);
     weighted_sum(&saliency->cells, saliency->conspicuity, saliency->channel_weights, saliency->channel_count);
+}
+
+static void add_fine_surround(const tec_saliency *saliency) {
+    if (saliency->present[TEC_SURROUND])
+        tec_surround_add(&saliency->channels.surround, &saliency->detail,
+                         saliency->channel_weights[TEC_SURROUND]);
+}
+
+/* Eq. 2 at the finest level, where surround has a map of its own. The cells serve as scratch. */
+static void combine_finely(const tec_saliency *saliency) {
+    float weights[TEC_MAX_CHANNELS];
+    memcpy(weights, saliency->channel_weights, sizeof weights);
+    weights[TEC_SURROUND] = 0;
+    weighted_sum(&saliency->cells, saliency->conspicuity, weights, saliency->channel_count);
+    tec_resample(&saliency->enlarge, &saliency->detail, &saliency->cells);
+    add_fine_surround(saliency);
 }
 
 static void choose_channels(tec_saliency *saliency, const double weights[], bool has_right) {
     double total = 0;
     for (int channel = 0; channel < saliency->channel_count; channel++) {
-        saliency->present[channel] =
-            saliency->groups_of_channel[channel].count > 0 && (channel != TEC_DISPARITY || has_right);
+        saliency->present[channel] = (channel >= TEC_CHANNELS || saliency->channels.wanted[channel]) &&
+                                     (channel != TEC_DISPARITY || has_right);
         total += saliency->present[channel] ? weights[channel] : 0;
     }
     for (int channel = 0; channel < saliency->channel_count; channel++)
@@ -246,6 +274,11 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input 
     for (int i = 0; i < saliency->channel_count - TEC_CHANNELS; i++)
         tec_supplied_update(&saliency->own[i], input->own[i]);
     combine(saliency);
+    if (saliency->is_viewing) {
+        const float height = tec_map_range(&saliency->cells).high;
+        combine_finely(saliency);
+        tec_viewing_apply(&saliency->viewing, &saliency->cells, &saliency->detail, height);
+    }
     tec_restore_denormals(float_mode);
     return TEC_OK;
 }
@@ -294,6 +327,7 @@ tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
     tec_resample(&saliency->enlarge, detail, &saliency->cells);
     tec_contrast_detail(&saliency->contrast, detail, saliency->cues, saliency->cue_weights,
                         saliency->cues_present);
+    add_fine_surround(saliency);
     tec_point point = rescale(cell, &saliency->cells, detail->width, detail->height);
     for (int i = 0; i < MOVES; i++)
         point = tec_centroid_near(detail, point, radius);

@@ -16,15 +16,16 @@ tec_size tec_working_size(tec_size image, bool native) {
 void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
                        const tec_saliency_settings *settings, int last_level) {
     const tec_size size = tec_working_size(image, settings->native);
-    const bool multiscale = settings->model == TEC_MODEL_UDE, *wanted = settings->channels;
+    const bool multiscale = settings->model != TEC_MODEL_ITTI, *wanted = settings->channels;
     memcpy(channels->wanted, wanted, sizeof channels->wanted);
     channels->retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
-    const int first_kept = multiscale && wanted[TEC_ORIENTATION] ? 0 : 1;
+    const bool viewing = settings->model == TEC_MODEL_VIEWING, surround = wanted[TEC_SURROUND];
+    const int first_kept = viewing || surround || (multiscale && wanted[TEC_ORIENTATION]) ? 0 : 1;
     channels->intensity_pyramid =
         tec_pyramid_new(arena, size.width, size.height, first_kept, TEC_FINE_LEVEL, TEC_HALVE);
-    for (int i = 0; i < 2 && wanted[TEC_COLOR]; i++)
-        channels->opponent_pyramids[i] =
-            tec_pyramid_new(arena, size.width, size.height, TEC_FINE_LEVEL, TEC_FINE_LEVEL, TEC_HALVE);
+    for (int i = 0; i < 2 && (wanted[TEC_COLOR] || surround); i++)
+        channels->opponent_pyramids[i] = tec_pyramid_new(
+            arena, size.width, size.height, surround ? 0 : TEC_FINE_LEVEL, TEC_FINE_LEVEL, TEC_HALVE);
     if (arena->failed)
         return;
 
@@ -38,6 +39,9 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
     if (wanted[TEC_DISPARITY])
         tec_depth_init(&channels->depth, arena, size.width, size.height,
                        fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level);
+    if (surround)
+        tec_surround_init(&channels->surround, arena, channels->intensity_pyramid,
+                          channels->opponent_pyramids, viewing ? settings->viewing.foliage : 1);
 }
 
 void tec_channels_update(tec_channels *channels, const tec_image *image, const tec_image *right) {

@@ -6,6 +6,7 @@
 #include "features/motion.h"
 #include "features/orientation.h"
 #include "features/retina.h"
+#include "features/surround.h"
 
 typedef struct {
     bool wanted[TEC_CHANNELS];
@@ -15,6 +16,7 @@ typedef struct {
     tec_orientation orientation;
     tec_motion motion;
     tec_depth depth;
+    tec_surround surround; /* It has no feature, so it is updated where its cells are wanted. */
 } tec_channels;
 
 typedef struct {

@@ -9,7 +9,7 @@ local MAX_OWN = 8
 local LARGEST_VALUE = 1e12 -- Squares must fit in a float.
 local RESERVED = { saliency = true, inhibition = true, topdown = true }
 
-channel.built_in = { "intensity", "color", "orientation", "motion", "disparity" }
+channel.built_in = { "intensity", "color", "orientation", "motion", "disparity", "surround" }
 
 channel.schema = settings.declare("channel", {
   dead_zone = { type = "number", min = 0, max = 1e9, default = 0.01, help = "Differences up to this are noise." },

@@ -7,11 +7,13 @@ local overrides = require("tectum.overrides")
 local settings = require("tectum.settings")
 local stage = require("tectum.stage")
 local tables = require("tectum.tables")
+local viewing = require("tectum.viewing")
 local saliency = {}
 
 local MODELS = {
-  ude = { channels = channel.built_in, normalization = "peaks" },
+  ude = { channels = { "intensity", "color", "orientation", "motion", "disparity" }, normalization = "peaks" },
   itti = { channels = { "intensity", "color", "orientation" }, normalization = "itti" },
+  viewing = { channels = { "surround", "intensity", "orientation", "motion" }, normalization = "peaks" },
 }
 
 ---@type table<string, tectum.Setting>
@@ -20,8 +22,9 @@ saliency.fields = {
     type = "choice",
     choices = tables.keys(MODELS),
     default = "ude",
-    help = "Ude et al.'s five channels, or Itti et al.'s three.",
+    help = "Ude et al.'s five channels, Itti et al.'s three, or a prediction of where people look.",
   },
+  viewing = { type = "table", fields = viewing.fields, help = "The fitted constants of the viewing model." },
   channels = {
     type = "table",
     check = channel.check_list,
@@ -70,7 +73,9 @@ end
 ---@return tectum.Stage
 function saliency.new_stage(size, values, channels)
   local normalization = values.normalization or MODELS[values.model].normalization
-  return stage.new(size, tables.merge(values, { normalization = normalization }), channels)
+  local fitted = viewing.constants(values)
+  local gains = fitted and { intensity = fitted.intensity, orientation = fitted.orientation }
+  return stage.new(size, tables.merge(values, { normalization = normalization, viewing = fitted }), channels, gains)
 end
 
 --- Cells as a smooth map of an image's size.
@@ -96,6 +101,9 @@ function saliency.cells(picture, values)
       channels[#channels + 1] = entry
       key[#key + 1] = type(entry) == "string" and entry or ("%p"):format(entry)
     end
+  end
+  for _, name in ipairs(tables.keys(values.viewing or {})) do
+    key[#key + 1] = values.viewing[name]
   end
   if #channels == 0 then
     errors.usage("saliency: one picture has no %s; use T.attention on a stream", table.concat(values.channels, " or "))

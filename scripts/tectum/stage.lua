@@ -8,6 +8,7 @@ local stage = {}
 ---@field core any
 ---@field names string[] Of every channel, in the core's order.
 ---@field private own tectum.Channel[]
+---@field private gains table<string, number>
 ---@field private previous tectum.Frame?
 ---@field private count integer Frames so far.
 local Stage = {}
@@ -16,8 +17,9 @@ Stage.__index = Stage
 ---@param size tectum.Size
 ---@param values table
 ---@param channels (string|tectum.Channel)[]
+---@param gains table<string, number>? The model's own factor on a channel's weight.
 ---@return tectum.Stage
-function stage.new(size, values, channels)
+function stage.new(size, values, channels, gains)
   local built_in, own, names = {}, {}, tables.merge(channel.built_in)
   for _, entry in ipairs(channels) do
     if type(entry) == "string" then
@@ -27,7 +29,7 @@ function stage.new(size, values, channels)
     end
   end
   local made = core.new(size.width, size.height, values, built_in, own)
-  return setmetatable({ core = made, names = names, own = own, count = 0 }, Stage)
+  return setmetatable({ core = made, names = names, own = own, gains = gains or {}, count = 0 }, Stage)
 end
 
 --- The next frame's cells; in `cells`, if that is given.
@@ -38,7 +40,7 @@ end
 function Stage:update(frame, weights, cells)
   local listed, features = {}, {}
   for position, name in ipairs(self.names) do
-    listed[position] = weights[name] or 1
+    listed[position] = (weights[name] or 1) * (self.gains[name] or 1)
   end
   local seen = self.own[1]
     and { image = frame.image, right = frame.right, time = frame.time or 0, index = frame.index or self.count }
