@@ -1,10 +1,13 @@
 /* tectum.core.canvas: shapes, text and images, drawn by cairo, which loads at the first call.
- * A color is { red, green, blue, alpha? } in 0..1; a pen is { fill = color?, stroke = color?, width = px? }.
+ * A color is { red, green, blue, alpha? } in 0..1; a pen is { fill = color?, stroke = color?, width = px?,
+ * dash = px? }; a font is a size, or { size = px, bold = boolean?, angle = degrees? }.
  * Each method takes its canvas last, because reading a table can run code that closes it. */
 #include "binding.h"
 #include "figure/figure.h"
 
 #include <math.h>
+
+enum { MAX_PAGE_SIDE = 4000 };
 
 /* Shared by all Lua states: a handle's destructor has none to ask. */
 static const tec_figure_driver *_Atomic driver;
@@ -50,12 +53,18 @@ static tec_color color_field(lua_State *L, int index, const char *key) {
     return color;
 }
 
+static double field_between(lua_State *L, int index, const char *key, double absent, int low, int high) {
+    lua_getfield(L, index, key);
+    const double value = lua_isnil(L, -1) ? absent : check_between(L, -1, key, low, high);
+    lua_pop(L, 1);
+    return value;
+}
+
 static tec_pen check_pen(lua_State *L, int index) {
     check_table(L, index, "the pen");
-    lua_getfield(L, index, "width");
-    const double width = lua_isnil(L, -1) ? 1 : check_between(L, -1, "the pen's width", 0, TEC_CANVAS_REACH);
-    lua_pop(L, 1);
-    return (tec_pen){color_field(L, index, "fill"), color_field(L, index, "stroke"), width};
+    return (tec_pen){color_field(L, index, "fill"), color_field(L, index, "stroke"),
+                     field_between(L, index, "width", 1, 0, TEC_CANVAS_REACH),
+                     field_between(L, index, "dash", 0, 1, TEC_CANVAS_REACH)};
 }
 
 /* A point beyond reach is brought in along the line to the origin, so that lines to it keep their direction.
@@ -66,12 +75,22 @@ static tec_point check_place(lua_State *L, int index) {
     return (tec_point){point.x / excess, point.y / excess};
 }
 
-/* The text at `index`, and its size after it. */
+/* The text at `index`, and its font after it. */
 static tec_text check_sized_text(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TSTRING)
         raise_type(L, index, "the text", "a string");
-    const double size = check_between(L, index + 1, "the text's size", 1, 1000);
-    return (tec_text){lua_tostring(L, index), lua_rawlen(L, index), size};
+    tec_text text = {.bytes = lua_tostring(L, index), .length = lua_rawlen(L, index)};
+    const int font = index + 1;
+    if (!lua_istable(L, font)) {
+        text.size = check_between(L, font, "the text's size", 1, 1000);
+        return text;
+    }
+    text.size = field_between(L, font, "size", 10, 1, 1000);
+    text.angle = field_between(L, font, "angle", 0, -180, 180);
+    lua_getfield(L, font, "bold");
+    text.bold = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return text;
 }
 
 /* { { at, color }, ... } */
@@ -125,7 +144,7 @@ static int canvas_circle(lua_State *L) {
     return 0;
 }
 
-/* canvas:text(start, text, size, color) */
+/* canvas:text(start, text, font, color) */
 static int canvas_text(lua_State *L) {
     const tec_point start = check_place(L, 2);
     const tec_text text = check_sized_text(L, 3);
@@ -134,7 +153,7 @@ static int canvas_text(lua_State *L) {
     return 0;
 }
 
-/* canvas:text_width(text, size): px. */
+/* canvas:text_width(text, font): px. */
 static int canvas_text_width(lua_State *L) {
     const tec_text text = check_sized_text(L, 2);
     lua_pushnumber(L, driver->text_width(check_canvas(L), &text));
@@ -153,6 +172,27 @@ static int canvas_image(lua_State *L) {
         check_palette(L, 4, &palette);
     driver->image(check_canvas(L), image, box, colored ? &palette : NULL);
     return 0;
+}
+
+/* canvas:clip(corner, opposite), or canvas:clip() to lift it. */
+static int canvas_clip(lua_State *L) {
+    if (lua_isnoneornil(L, 2)) {
+        driver->clip(check_canvas(L), NULL);
+        return 0;
+    }
+    const tec_point corners[2] = {check_place(L, 2), check_place(L, 3)};
+    driver->clip(check_canvas(L), corners);
+    return 0;
+}
+
+/* canvas:finish(): the bytes of a page's file. */
+static int canvas_finish(lua_State *L) {
+    const char *bytes;
+    size_t size;
+    tec_error err;
+    check_status(L, driver->finish(check_canvas(L), &bytes, &size, &err), &err);
+    lua_pushlstring(L, bytes, size);
+    return 1;
 }
 
 /* canvas:pixels(): an RGB image of what has been drawn. */
@@ -174,9 +214,17 @@ static const luaL_Reg METHODS[] = {{"line", canvas_line},
                                    {"text", canvas_text},
                                    {"text_width", canvas_text_width},
                                    {"image", canvas_image},
-                                   {"pixels", canvas_pixels},
+                                   {"clip", canvas_clip},
+{"finish", canvas_finish},
+{"pixels", canvas_pixels},
                                    {NULL, NULL}};
 static const handle_type CANVAS = {"tectum.Canvas", METHODS, destroy_canvas};
+
+static void **push_canvas(lua_State *L) {
+    if (!driver)
+        driver = load_driver(L, "figure", "tec_figure");
+    return push_handle(L, &CANVAS);
+}
 
 /* new(width, height): a black canvas. */
 static int canvas_new(lua_State *L) {
@@ -184,18 +232,30 @@ static int canvas_new(lua_State *L) {
     const int height = (int)check_integer(L, 2, "canvas: height", 1, TEC_MAX_SIDE - 1);
     tec_error err;
     check_status(L, tec_check_size(width, height, &err), &err);
-    if (!driver)
-        driver = load_driver(L, "figure", "tec_figure");
     account_memory(L, sizeof(uint32_t) * width * height);
-    void **handle = push_handle(L, &CANVAS);
+    void **handle = push_canvas(L);
     tec_canvas *canvas;
     check_status(L, driver->create(&canvas, width, height, &err), &err);
     *handle = canvas;
     return 1;
 }
 
+/* page(format, width, height): a white page, measured in points. */
+static int canvas_page(lua_State *L) {
+    static const char *const FORMATS[] = {"svg", "pdf", "png", NULL};
+    const tec_page_format format = check_choice(L, 1, "page: the format", FORMATS);
+    const int width = (int)check_integer(L, 2, "figure: the width in points", 1, MAX_PAGE_SIDE);
+    const int height = (int)check_integer(L, 3, "figure: the height in points", 1, MAX_PAGE_SIDE);
+    void **handle = push_canvas(L);
+    tec_canvas *canvas;
+    tec_error err;
+    check_status(L, driver->create_page(&canvas, format, width, height, &err), &err);
+    *handle = canvas;
+    return 1;
+}
+
 int open_canvas(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", canvas_new}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", canvas_new}, {"page", canvas_page}, {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

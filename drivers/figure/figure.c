@@ -4,15 +4,18 @@
 #include "base/base.h"
 #include "figure/kernels/words.h"
 
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
 #include <cairo.h>
 #include <glib.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 struct tec_canvas {
     cairo_t *cairo;
     tec_box bounds;
     cairo_surface_t *staging; /* The last image drawn, kept because the next is likely of the same size. */
+    GString *file;            /* What a page has written; NULL for a canvas of pixels. */
 };
 
 static uint32_t *row_of(cairo_surface_t *surface, int y) {
@@ -25,42 +28,50 @@ static bool has_size(cairo_surface_t *surface, int width, int height) {
            cairo_image_surface_get_height(surface) == height;
 }
 
-static tec_status canvas_status(const tec_canvas *canvas, tec_error *err) {
-    const cairo_status_t status = cairo_status(canvas->cairo);
+static tec_status translate(cairo_status_t status, tec_error *err) {
     if (status == CAIRO_STATUS_SUCCESS)
         return TEC_OK;
     return tec_fail(err, status == CAIRO_STATUS_NO_MEMORY ? TEC_ENOMEM : TEC_EINVAL, "cannot draw: %s",
                     cairo_status_to_string(status));
 }
 
+static tec_status canvas_status(const tec_canvas *canvas, tec_error *err) {
+    return translate(cairo_status(canvas->cairo), err);
+}
+
 static void destroy(tec_canvas *canvas) {
     cairo_destroy(canvas->cairo);
     cairo_surface_destroy(canvas->staging);
-    free(canvas);
+    if (canvas->file)
+        g_string_free(canvas->file, TRUE);
+    g_free(canvas);
 }
 
-/* Fixed options make text look the same whatever the desktop prefers. */
-static void choose_font(cairo_t *cairo) {
+/* Fixed options make text look the same whatever the desktop prefers. On a page it is not hinted, so that it
+ * has the same width in every format. */
+static void set_font_options(cairo_t *cairo, bool hinted) {
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+    cairo_font_options_set_hint_style(options, hinted ? CAIRO_HINT_STYLE_SLIGHT : CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, hinted ? CAIRO_HINT_METRICS_DEFAULT : CAIRO_HINT_METRICS_OFF);
     cairo_set_font_options(cairo, options);
     cairo_font_options_destroy(options);
-    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
 }
 
-static tec_status create(tec_canvas **created, int width, int height, tec_error *err) {
-    tec_canvas *canvas = calloc(1, sizeof *canvas);
-    if (!canvas)
-        return tec_fail(err, TEC_ENOMEM, "not enough memory for a canvas");
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    canvas->bounds = (tec_box){0, 0, width, height};
-    canvas->cairo = cairo_create(surface);
+/* Takes over `surface` and `file`. */
+static tec_status create_on(tec_canvas **created, cairo_surface_t *surface, GString *file, tec_box bounds,
+                            tec_error *err) {
+    tec_canvas *canvas = g_new(tec_canvas, 1);
+    *canvas = (tec_canvas){.cairo = cairo_create(surface), .bounds = bounds, .file = file};
     cairo_surface_destroy(surface);
     cairo_translate(canvas->cairo, 0.5, 0.5); /* In cairo an integer is a pixel's corner. */
     cairo_set_line_cap(canvas->cairo, CAIRO_LINE_CAP_ROUND);
     cairo_set_line_join(canvas->cairo, CAIRO_LINE_JOIN_ROUND);
-    choose_font(canvas->cairo);
+    set_font_options(canvas->cairo, !file);
+    if (file) {
+        cairo_set_source_rgb(canvas->cairo, 1, 1, 1);
+        cairo_paint(canvas->cairo);
+    }
     const tec_status status = canvas_status(canvas, err);
     if (status == TEC_OK)
         *created = canvas;
@@ -69,8 +80,58 @@ static tec_status create(tec_canvas **created, int width, int height, tec_error 
     return status;
 }
 
+static tec_status create(tec_canvas **created, int width, int height, tec_error *err) {
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    return create_on(created, surface, NULL, (tec_box){0, 0, width, height}, err);
+}
+
 static tec_box bounds(const tec_canvas *canvas) {
     return canvas->bounds;
+}
+
+/* ---- Pages ---- */
+
+static cairo_status_t append(void *file, const unsigned char *bytes, unsigned int size) {
+    g_string_append_len(file, (const char *)bytes, size);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *page_surface(tec_page_format format, GString *file, int width, int height) {
+    cairo_surface_t *surface;
+    if (format == TEC_PAGE_SVG) {
+        surface = cairo_svg_surface_create_for_stream(append, file, width, height);
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
+    } else if (format == TEC_PAGE_PDF) {
+        surface = cairo_pdf_surface_create_for_stream(append, file, width, height);
+        /* The time of writing would make the same figure differ from run to run. */
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
+    } else {
+        const double zoom = TEC_PAGE_DPI / 72.0;
+        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(zoom * width), (int)lround(zoom * height));
+        cairo_surface_set_device_scale(surface, zoom, zoom);
+    }
+    return surface;
+}
+
+static tec_status create_page(tec_canvas **created, tec_page_format format, int width, int height,
+                              tec_error *err) {
+    GString *file = g_string_new(NULL);
+    return create_on(created, page_surface(format, file, width, height), file, (tec_box){0, 0, width, height}, err);
+}
+
+static tec_status finish(tec_canvas *canvas, const char **bytes, size_t *size, tec_error *err) {
+    if (!canvas->file)
+        return tec_fail(err, TEC_EINVAL, "only a page can be finished; a canvas of pixels gives its pixels");
+    if (canvas_status(canvas, err))
+        return err->status;
+    cairo_surface_t *surface = cairo_get_target(canvas->cairo);
+    cairo_status_t status = CAIRO_STATUS_SUCCESS;
+    if (cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
+        status = cairo_surface_write_to_png_stream(surface, append, canvas->file);
+    cairo_surface_finish(surface);
+    *bytes = canvas->file->str;
+    *size = canvas->file->len;
+    return translate(status ? status : cairo_surface_status(surface), err);
 }
 
 /* ---- Shapes ---- */
@@ -87,6 +148,7 @@ static void finish_shape(cairo_t *cairo, const tec_pen *pen) {
     if (pen->stroke.alpha > 0) {
         use_color(cairo, pen->stroke);
         cairo_set_line_width(cairo, pen->width);
+        cairo_set_dash(cairo, &pen->dash, pen->dash > 0, 0);
         cairo_stroke_preserve(cairo);
     }
     cairo_new_path(cairo);
@@ -106,14 +168,24 @@ static void draw_circle(tec_canvas *canvas, tec_point center, double radius, con
     finish_shape(canvas->cairo, pen);
 }
 
+static void clip(tec_canvas *canvas, const tec_point corners[2]) {
+    cairo_reset_clip(canvas->cairo);
+    if (!corners)
+        return;
+    const tec_point from = corners[0], to = corners[1];
+    cairo_rectangle(canvas->cairo, from.x, from.y, to.x - from.x, to.y - from.y);
+    cairo_clip(canvas->cairo);
+}
+
 /* ---- Text ---- */
 
 static bool is_noncharacter(gunichar code) {
     return (code >= 0xfdd0 && code <= 0xfdef) || (code & 0xfffe) == 0xfffe;
 }
 
-/* Sets the size, and returns a copy for g_free. Invalid bytes or noncharacters would stop cairo for good. */
+/* Sets the font, and returns a copy for g_free. Invalid bytes or noncharacters would stop cairo for good. */
 static char *prepare_text(cairo_t *cairo, const tec_text *text) {
+    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, text->bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(cairo, text->size);
     char *valid = g_utf8_make_valid(text->bytes, (gssize)text->length);
     for (char *next = valid; *next; next = g_utf8_next_char(next))
@@ -126,7 +198,10 @@ static void draw_text(tec_canvas *canvas, tec_point start, const tec_text *text,
     char *valid = prepare_text(canvas->cairo, text);
     use_color(canvas->cairo, color);
     cairo_move_to(canvas->cairo, start.x, start.y);
+    cairo_save(canvas->cairo);
+    cairo_rotate(canvas->cairo, -text->angle * TEC_PI / 180);
     cairo_show_text(canvas->cairo, valid);
+    cairo_restore(canvas->cairo);
     cairo_new_path(canvas->cairo);
     g_free(valid);
 }
@@ -173,7 +248,8 @@ static void stage_gray(cairo_surface_t *surface, const tec_image *image, const t
 
 /* Copies the image into `canvas->staging`. A surface that failed passes its error on when it is drawn. */
 static void stage(tec_canvas *canvas, const tec_image *image, const tec_palette *palette) {
-    if (!canvas->staging || !has_size(canvas->staging, image->width, image->height)) {
+    /* A page takes a surface that it has seen before for the same picture. */
+    if (canvas->file || !canvas->staging || !has_size(canvas->staging, image->width, image->height)) {
         cairo_surface_destroy(canvas->staging);
         canvas->staging = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, image->width, image->height);
     }
@@ -198,7 +274,7 @@ static void draw_image(tec_canvas *canvas, const tec_image *image, tec_box box, 
     cairo_scale(cairo, (double)box.width / image->width, (double)box.height / image->height);
     cairo_set_source_surface(cairo, canvas->staging, 0, 0);
     cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
-    cairo_set_operator(cairo, palette ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_SOURCE);
+    cairo_set_operator(cairo, palette || canvas->file ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_SOURCE);
     cairo_fill(cairo);
     cairo_restore(cairo);
 }
@@ -207,6 +283,8 @@ static tec_status copy_pixels(tec_canvas *canvas, tec_image *out, tec_error *err
     cairo_surface_t *surface = cairo_get_target(canvas->cairo);
     if (canvas_status(canvas, err))
         return err->status;
+    if (canvas->file)
+        return tec_fail(err, TEC_EINVAL, "a page has no pixels to give; finish it");
     if (out->channels != 3 || !has_size(surface, out->width, out->height))
         return tec_fail(err, TEC_EINVAL, "the output must be an RGB image of the canvas's size");
     cairo_surface_flush(surface);
@@ -217,6 +295,7 @@ static tec_status copy_pixels(tec_canvas *canvas, tec_image *out, tec_error *err
 
 const tec_figure_driver tec_figure = {
     .create = create,
+    .create_page = create_page,
     .destroy = destroy,
     .bounds = bounds,
     .path = draw_path,
@@ -224,5 +303,7 @@ const tec_figure_driver tec_figure = {
     .text = draw_text,
     .text_width = text_width,
     .image = draw_image,
+    .clip = clip,
+    .finish = finish,
     .copy_pixels = copy_pixels,
 };

@@ -10,6 +10,9 @@ typedef struct tec_canvas tec_canvas;
 /** Coordinates and lengths must stay within this many px of 0, because cairo uses fixed point. */
 enum { TEC_CANVAS_REACH = 100000, TEC_MAX_STOPS = 16 };
 
+typedef enum { TEC_PAGE_SVG, TEC_PAGE_PDF, TEC_PAGE_PNG } tec_page_format;
+enum { TEC_PAGE_DPI = 300 }; /* Of a PNG. */
+
 /** Each part is in 0..1. With alpha 0, nothing is drawn. */
 typedef struct {
     double red, green, blue, alpha;
@@ -19,6 +22,7 @@ typedef struct {
 typedef struct {
     tec_color fill, stroke;
     double width;
+    double dash; /* The length of dashes and of the gaps between them; 0 for a solid line. */
 } tec_pen;
 
 /** Colors for gray levels, linear between stops. `at` rises from 0 (black) to 1 (white). */
@@ -35,12 +39,16 @@ typedef struct {
     const char *bytes;
     size_t length;
     double size; /* Of the em, in px. */
+    bool bold;
+    double angle; /* Of the baseline, in degrees counterclockwise. */
 } tec_text;
 
-/** Drawing reports no failure: the first one sticks, and `copy_pixels` returns it. */
+/** Drawing reports no failure: the first one sticks, and `copy_pixels` or `finish` returns it. */
 typedef struct {
     /** A black canvas of pixels. */
     tec_status (*create)(tec_canvas **canvas, int width, int height, tec_error *err);
+    /** A white page that becomes a file's bytes. Its unit is the point, 1/72 inch, in place of the px. */
+    tec_status (*create_page)(tec_canvas **canvas, tec_page_format format, int width, int height, tec_error *err);
     void (*destroy)(tec_canvas *canvas);
     tec_box (*bounds)(const tec_canvas *canvas);
 
@@ -51,7 +59,11 @@ typedef struct {
     double (*text_width)(tec_canvas *canvas, const tec_text *text);
     /** Stretches the image over the pixels of `box`. A gray image may have a `palette`; else that is NULL. */
     void (*image)(tec_canvas *canvas, const tec_image *image, tec_box box, const tec_palette *palette);
+    /** Keeps what follows inside the rectangle between two opposite corners; NULL lifts that. */
+    void (*clip)(tec_canvas *canvas, const tec_point corners[2]);
 
+    /** Ends a page, and lends its bytes until `destroy`. */
+    tec_status (*finish)(tec_canvas *canvas, const char **bytes, size_t *size, tec_error *err);
     /** `out` is RGB, of the canvas's size. */
     tec_status (*copy_pixels)(tec_canvas *canvas, tec_image *out, tec_error *err);
 } tec_figure_driver;

@@ -115,6 +115,21 @@ function Learner:map()
   return handle_of(self, "map"):map(self.width, self.height)
 end
 
+--- The motor map at the nodes of a grid over the image, as rows { x, y, pan, tilt }.
+---@param options table? See `tectum.figure.grid`.
+---@return table[]
+function Learner:grid(options)
+  handle_of(self, "grid")
+  return require("tectum.figure.grid").rows(self, options)
+end
+
+--- Draws the motor map as a grid.
+---@param options table { file = , title = }
+function Learner:plot(options)
+  handle_of(self, "plot")
+  require("tectum.figure").motor_map(self, options)
+end
+
 --- What the learner has found out about the camera and the head. Only a geometric one finds out anything.
 ---@return tectum.Calibration
 function Learner:report()

@@ -35,15 +35,22 @@ function cells.text(value)
   return value == nil and "" or spell(value, 1)
 end
 
+--- The same on one line.
+---@param value any
+---@return string
+function cells.line(value)
+  return (cells.text(value):gsub("[^ -~\128-\255]", " "))
+end
+
 --- The same, with a number rounded to three decimals, or to three digits if it is small.
 ---@param value any
 ---@return string
 function cells.rounded(value)
-  if type(value) == "number" and math.abs(value) < 1e15 and math.abs(value) > 1e-300 then
-    local scale = 10 ^ math.max(3, 2 - math.floor(math.log(math.abs(value), 10)))
-    value = value % 1 == 0 and value or tonumber(("%.15g"):format(math.floor(value * scale + 0.5) / scale))
+  if type(value) == "number" and value ~= 0 and math.abs(value) < math.huge then
+    local decimals = math.max(3, 2 - math.floor(math.log(math.abs(value), 10)))
+    value = tonumber(decimals <= 20 and base.format(value, decimals) or ("%.3g"):format(value))
   end
-  return cells.text(value)
+  return cells.line(value)
 end
 
 --- A cell as a number. Booleans count as 0 and 1, NaN is missing, and anything else raises.

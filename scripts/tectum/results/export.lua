@@ -19,7 +19,7 @@ local LATEX_ESCAPES = {
 ---@param value any
 ---@return string
 local function markdown_cell(value)
-  return (cells.text(value):gsub("%c", " "):gsub("[\\`*_%[%]|~$]", "\\%0"):gsub("[<>&]", {
+  return (cells.line(value):gsub("[\\`*_%[%]|~$]", "\\%0"):gsub("[<>&]", {
     ["<"] = "&lt;",
     [">"] = "&gt;",
     ["&"] = "&amp;",
@@ -29,7 +29,7 @@ end
 ---@param value any
 ---@return string
 local function latex_cell(value)
-  local text = cells.text(value):gsub("%c", " "):gsub("%p", LATEX_ESCAPES)
+  local text = cells.line(value):gsub("%p", LATEX_ESCAPES)
   if type(value) == "number" and value < 0 then
     return "$-$" .. text:sub(2)
   end

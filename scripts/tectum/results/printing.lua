@@ -14,7 +14,7 @@ end
 ---@param value any
 ---@return string
 local function brief(value)
-  local text = cells.rounded(value):gsub("%c", " ")
+  local text = cells.rounded(value)
   if characters(text) > MAX_CHARACTERS then
     return text:match(("[^\128-\191][\128-\191]*"):rep(MAX_CHARACTERS - 3)) .. "..."
   end
