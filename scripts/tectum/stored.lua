@@ -50,14 +50,10 @@ end
 ---@return table body
 function stored.load(path, format)
   local body, problem = json.decode(stored.read_file(path))
-  if not body or body.format ~= "tectum " .. format.name then
-    errors.raise(
-      "io",
-      "'%s' is not a saved %s: %s",
-      path,
-      format.name,
-      problem or "its format is " .. errors.describe(assert(body).format)
-    )
+  if not body then
+    errors.raise("io", "'%s' is not a saved %s: %s", path, format.name, problem)
+  elseif body.format ~= "tectum " .. format.name then
+    errors.raise("io", "'%s' is not a saved %s: its format is %s", path, format.name, errors.describe(body.format))
   elseif type(body.version) ~= "number" or body.version > format.version then
     local template = "'%s' is a %s of format version %s, and this program reads up to %s; use a newer tectum"
     errors.raise("io", template, path, format.name, errors.describe(body.version), format.version)

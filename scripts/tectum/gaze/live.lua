@@ -90,8 +90,8 @@ end
 ---@return any
 function live.get(g, key)
   local part, name = owner_of(g, key)
-  local value, schema = (part or g).settings or part, part and part.schema or not part and setup.schema
-  local fields = schema and schema.fields
+  local value = (part or g).settings or part
+  local fields = (part and (part.schema or {}) or setup.schema).fields ---@type any
   for word in name:gmatch("[^.]+") do
     if fields and not fields[word] then
       errors.unknown("gaze", "setting", word, tables.keys(fields))

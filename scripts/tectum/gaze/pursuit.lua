@@ -78,9 +78,10 @@ end
 ---@param point tectum.Point
 ---@return tectum.Track?
 local function catch(g, thing, point)
-  local first, first_s = g.learner:aim(point, g:frame().pose), g:frame().time
+  local seen = assert(g:frame())
+  local first, first_s = g.learner:aim(point, seen.pose), seen.time
   g:look(point)
-  local frame = g:frame()
+  local frame = assert(g:frame())
   local found = thing:find(frame.image, view.fovea(frame.image), CATCH_UP_BEYOND * frame.image.width)
   if not found then
     return nil

@@ -15,6 +15,24 @@ function files.save(learner, path)
   stored.save(path, FORMAT, { name = learner.name, settings = learner.settings, state = learner:state() })
 end
 
+--- Calls `step`, whose failure means that the file is damaged.
+---@param path string
+---@param step function
+---@param ... any
+---@return any
+local function from_file(path, step, ...)
+  local ok, outcome = pcall(step, ...)
+  if not ok then
+    errors.raise(
+      "io",
+      "the learner in '%s' is damaged: %s",
+      path,
+      errors.kind_of(outcome) and outcome.message or outcome
+    )
+  end
+  return outcome
+end
+
 --- The saved learner. What is given beside the file replaces its settings, but its kind and size must agree.
 ---@param given table
 ---@param new fun(variant: table): tectum.Learner
@@ -25,30 +43,19 @@ function files.load(given, new)
     errors.usage("learner: file must be a path, not %s", errors.describe(path))
   end
   local saved = stored.load(path, FORMAT)
-  local ok, learner =
-    pcall(new, type(saved.settings) == "table" and tables.merge(saved.settings, { saved.name or false }))
-  if ok then
-    local width, height = given.width or learner.width, given.height or learner.height
-    if (given[1] or learner.name) ~= learner.name then
-      errors.usage("'%s' holds a %s learner, not a %s one", path, learner.name, given[1])
-    elseif width ~= learner.width or height ~= learner.height then
-      local template = "'%s' holds a learner for %sx%s images, not %sx%s; use that size, or learn anew"
-      errors.usage(template, path, learner.width, learner.height, width, height)
-    end
-    local variant = tables.merge(saved.settings, given, { learner.name })
-    variant.file = nil
-    learner = new(variant)
-    local restored, problem = pcall(learner.restore, learner, saved.state)
-    ok, learner = restored, restored and learner or problem
+  local blank =
+    from_file(path, new, type(saved.settings) == "table" and tables.merge(saved.settings, { saved.name or 0 }))
+  local width, height = given.width or blank.width, given.height or blank.height
+  if (given[1] or blank.name) ~= blank.name then
+    errors.usage("'%s' holds a %s learner, not a %s one", path, blank.name, given[1])
+  elseif width ~= blank.width or height ~= blank.height then
+    local template = "'%s' holds a learner for %sx%s images, not %sx%s; use that size, or learn anew"
+    errors.usage(template, path, blank.width, blank.height, width, height)
   end
-  if not ok then
-    errors.raise(
-      "io",
-      "the learner in '%s' is damaged: %s",
-      path,
-      errors.kind_of(learner) and learner.message or learner
-    )
-  end
+  local variant = tables.merge(saved.settings, given, { blank.name })
+  variant.file = nil
+  local learner = new(variant)
+  from_file(path, learner.restore, learner, saved.state)
   return learner
 end
 
