@@ -11,6 +11,7 @@ local PARTS = {
   channel = { "tectum.channel", "new" },
   correlate = { "tectum.correlate", "correlate" },
   disparity = { "tectum.matching", "disparity" },
+  expect = { "tectum.expect", "check" },
   flow = { "tectum.matching", "flow" },
   gaze = { "tectum.gaze", "new" },
   head = { "tectum.head", "new" },
@@ -19,16 +20,18 @@ local PARTS = {
   learner = { "tectum.learner", "new" },
   map = { "tectum.map", "new" },
   metrics = { "tectum.metrics", "score" },
+  output = { "tectum.runs.current", "output" },
   range = { "tectum.tables", "range" },
   replay = { "tectum.saccade_log", "replay" },
   saliency = { "tectum.saliency", "of_picture" },
+  sweep = { "tectum.sweep", "run" },
   sync = { "tectum.sync", "new" },
 }
 
 ---@class tectum
 local tectum = {
   clock = base.clock, ---@type fun(): number
-  random = base.generator(1), ---@type fun(low: number?, high: number?): number
+  random = require("tectum.runs.current").random, ---@type fun(low: number?, high: number?): number
 }
 
 return setmetatable(tectum, {

@@ -148,7 +148,10 @@ describe("the command line", function()
     assert.equal(0, status)
     local first, last = output:match("upside down%s+(%S+)[^\n]* (%S+)\n")
     assert.is_true(tonumber(first) > 20 and tonumber(last) < 2)
-    assert.same({ "gaze.mp4", "learner.json", "saccades.csv" }, files.list(folder .. "/demo"))
+    for _, name in ipairs({ "gaze.mp4", "learner.json", "saccades.csv", "report.html" }) do
+      assert.is_true(files.exists(folder .. "/demo/" .. name), name)
+    end
+    assert.equal(files.read("scripts/tectum/demo.lua"), files.read(folder .. "/demo/script.lua"))
     assert_exit(2, "not empty", tectum("demo", "--out", "demo"))
   end)
 

@@ -13,7 +13,7 @@ flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx
 LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
 libraries_media := libavformat libavcodec libswscale libavutil
 libraries_figure := cairo glib-2.0
-DRIVER_LIBS := -lcsv
+DRIVER_LIBS := -lcsv -lnettle
 
 # ---- Sources ----
 

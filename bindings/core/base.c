@@ -7,6 +7,7 @@
 #include <string.h>
 #include <time.h>
 
+#define VERSION "0.1.0"
 #define MAX_EXACT ((int64_t)1 << 53)
 
 /* printf writes the locale's decimal mark, which a script may have changed. */
@@ -62,6 +63,7 @@ int open_base(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"format", format}, {"clock", monotonic_seconds}, {"generator", generator}, {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
+    set_text(L, "version", VERSION);
     set_text(L, "isa", tec_isa_name());
     return 1;
 }

@@ -1,5 +1,6 @@
 --- T.attention: saliency, time integration and winner-take-all on a stream of frames.
 local channel = require("tectum.channel")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local image = require("tectum.image")
 local network = require("tectum.core.network")
@@ -250,7 +251,7 @@ attention.overridable = settings.declare("attention", attention.fields)
 ---@return tectum.Attention
 function attention.new(options)
   local values = attention.schema:resolve(overrides.apply(attention.overridable, options))
-  return attention.with_settings(values, values.learner)
+  return attention.with_settings(current.settings(values), values.learner)
 end
 
 return attention

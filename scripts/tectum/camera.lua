@@ -1,4 +1,5 @@
 --- T.camera: a source of frames. Any table with `read` is one.
+local current = require("tectum.runs.current")
 local settings = require("tectum.settings")
 local camera = {}
 
@@ -29,13 +30,10 @@ end
 ---@return tectum.Camera
 function camera.new(described)
   if type(described) == "table" and type(described.read) == "function" then
-    return described
+    return current.use_device(described)
   end
   local name, keys = settings.variant("camera", camera.as_variant(described), camera.names)
-  local driver = require("tectum.cameras." .. name)
-  local opened = driver.new(keys)
-  opened.schema = driver.schema
-  return opened
+  return current.open_device(require("tectum.cameras." .. name), keys, name == "sim" or name == "file")
 end
 
 return camera

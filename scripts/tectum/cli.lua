@@ -1,14 +1,17 @@
 --- The command line. Each command is a module in tectum.commands, loaded when it is the one that runs.
 local argparse = require("argparse")
-local errors = require("tectum.errors")
 local overrides = require("tectum.overrides")
+local statuses = require("tectum.statuses")
 local cli = {}
 
-local EXIT = { ok = 0, failed = 1, usage = 2, incomplete = 3 }
+local EXIT = statuses.EXIT
 
 ---@param command any
 local function add_set_option(command)
-  command:option("--set", "Override a setting, such as learner.alpha=0.5."):argname("KEY=VALUE"):count("*")
+  command
+    :option("--set", "Override a setting, such as learner.alpha=0.5, or narrow a sweep's axis.")
+    :argname("KEY=VALUE")
+    :count("*")
 end
 
 ---@return any
@@ -16,7 +19,7 @@ local function new_parser()
   local parser = argparse("tectum", "Active vision: a head that decides where to look, and learns to look there.")
   parser:command_target("command"):require_command(false):help_max_width(100)
 
-  local demo = parser:command("demo", "Run the closed loop on the simulator, and leave a video.")
+  local demo = parser:command("demo", "Run the closed loop on the simulator, and leave a report.")
   demo:option("--scene", "A photograph or 360-degree panorama to look at, in place of the room."):argname("PHOTO")
   demo:option("--out", "The folder to write to; by default a new one under runs/."):argname("DIR")
   add_set_option(demo)
@@ -27,21 +30,27 @@ local function new_parser()
   add_set_option(saliency)
 
   local run = parser:command("run", "Run a Lua script.")
-  run:argument("script", "The script."):argname("SCRIPT")
+  run:argument("script", "The script. With --resume it may be left out."):argname("SCRIPT"):args("?")
   run:argument("arguments", "After --, the script's own arguments."):argname("ARG"):args("*")
   run:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(run)
+  run:option("--out", "The run folder; by default a new one under runs/."):argname("DIR")
+  run:option("-j --jobs", "How many trials run at once; by default one on every core."):argname("N")
+  run:option("--resume", "Finish the run in this folder: only its missing trials run."):argname("DIR")
+  run:option("--shard", "Run every Nth trial from the Ith, in a folder that the shards share."):argname("I/N")
+
+  local runs = parser:command("runs", "List the runs and their states.")
+  runs:argument("folder", "Where to look; by default runs/."):argname("DIR"):args("?")
+  runs:flag("--json", "Print JSON.")
+
+  local show = parser:command("show", "Describe a run, and write its report anew.")
+  show:argument("run", "A run folder."):argname("RUN")
+  show:flag("--json", "Print JSON.")
+
+  parser:command("worker"):hidden(true):argument("folder")
 
   parser:command("help", "Describe a part or a setting."):argument("name"):argname("NAME"):args("?")
   return parser
-end
-
---- Keeps the stack of an error that names no place of the user's, since that is all there is to go on.
----@param problem any
----@return any
-local function with_traceback(problem)
-  return errors.kind_of(problem) and problem
-    or debug.traceback(tostring(problem), 2):gsub("\n[^\n]*%[tectum%]/tectum/commands/.*", "")
 end
 
 ---@param words string[] The program's arguments.
@@ -59,16 +68,16 @@ function cli.main(words)
   local ok, outcome = xpcall(function()
     overrides.add(options.set or {})
     local outcome = require("tectum.commands." .. options.command)(options)
-    overrides.check_used()
+    if not outcome then
+      overrides.check_used()
+    end
     return outcome
-  end, with_traceback)
+  end, statuses.with_traceback)
   if ok then
     return EXIT[outcome or "ok"]
   end
-  io.stdout:flush()
-  io.stderr:write("tectum: ", tostring(outcome), "\n")
-  local err = errors.kind_of(outcome) and outcome or {}
-  return err.incomplete and EXIT.incomplete or err.kind == "usage" and EXIT.usage or EXIT.failed
+  statuses.print(outcome)
+  return EXIT[statuses.of(outcome)]
 end
 
 return cli

@@ -1,6 +1,7 @@
 --- Reads tables as people and spreadsheets save them, and writes tables that they can open.
 local base = require("tectum.core.base")
 local core = require("tectum.core.table")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local csv = {}
 
@@ -19,6 +20,7 @@ end
 ---@param path string
 ---@return string
 local function read_text(path)
+  current.input(path)
   local file, problem = io.open(path, "rb")
   if not file then
     errors.raise("io", "cannot read %s", problem)

@@ -1,9 +1,11 @@
 --- T.gaze: a camera, attention, a policy, a head and a learner, joined in one loop.
 local attention = require("tectum.attention")
 local base = require("tectum.core.base")
+local columns = require("tectum.gaze.columns")
 local errors = require("tectum.errors")
 local feed = require("tectum.gaze.feed")
 local heads = require("tectum.head")
+local history = require("tectum.gaze.history")
 local live = require("tectum.gaze.live")
 local loop = require("tectum.gaze.loop")
 local policies = require("tectum.gaze.policies")
@@ -18,11 +20,6 @@ local tables = require("tectum.tables")
 local view = require("tectum.view")
 local gaze = {}
 
--- stylua: ignore
-local COLUMNS = {
-  "n", "time", "frame", "x", "y", "channel", "pan", "tilt",
-  "error", "true_error", "hit", "learned", "reason", "confidence",
-}
 local EVENTS = { "frame", "saccade", "winner" }
 local IDLE_LIMIT_S = 60
 local STILL_PICTURE_S = 5
@@ -61,6 +58,7 @@ gaze.schemas = {
 ---@field size tectum.Size
 ---@field feed tectum.Feed
 ---@field schedule tectum.Schedule
+---@field history tectum.History
 ---@field recorder tectum.Recorder?
 ---@field log tectum.SaccadeLog?
 ---@field settling tectum.Settling
@@ -87,6 +85,7 @@ Gaze.__index = Gaze
 ---@return tectum.Gaze
 function gaze.new(options)
   local values = setup.resolve(options)
+  values.record = history.place_recordings(values.record)
   local g = setmetatable({
     settings = values,
     policy = policies.new(values.policy),
@@ -120,6 +119,7 @@ function gaze.new(options)
   if values.record and values.record.saccades then
     g.log = require("tectum.saccade_log").create(values.record.saccades, size, g.head)
   end
+  g.history = history.new(g)
   return g
 end
 
@@ -144,7 +144,7 @@ function Gaze:results(first)
   for n = first or 1, #self.rows do
     rows[#rows + 1] = self.rows[n]
   end
-  return results.new(rows, COLUMNS)
+  return results.new(rows, columns, { changes = self.history:changes_since((first or 1) - 1) })
 end
 
 --- Runs until a limit is reached, the camera ends or `stop` is called. A later run goes on from there.
@@ -293,8 +293,9 @@ end
 
 --- Changes live settings: all of them, or none if one is refused.
 ---@param changes table<string, any> Such as { prism = "flip_y", ["learner.alpha"] = 0.5 }.
+---@param is_ramp boolean? They are one step of a schedule's ramp.
 ---@return tectum.Gaze self
-function Gaze:set(changes)
+function Gaze:set(changes, is_ramp)
   if type(changes) ~= "table" then
     errors.usage("set takes a table such as { prism = 'flip_y' }, not %s", errors.describe(changes))
   end
@@ -305,6 +306,7 @@ function Gaze:set(changes)
   end
   for _, key in ipairs(keys) do
     live.set(self, key, changes[key])
+    self.history:add_change(self, key, changes[key], is_ramp)
     if key == "policy" then
       self.policy, self.thread = policies.new(changes.policy), nil
     end

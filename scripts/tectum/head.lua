@@ -1,4 +1,5 @@
 --- T.head: a pan-tilt unit. Any table with `move`, `pose` and `settled` is one.
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local settings = require("tectum.settings")
 local view = require("tectum.view")
@@ -38,13 +39,10 @@ end
 ---@return tectum.Head
 function head.new(described)
   if type(described) == "table" and described.move then
-    return checked_driver(described)
+    return current.use_device(checked_driver(described))
   end
   local name, keys = settings.variant("head", described, head.names)
-  local driver = require("tectum.heads." .. name)
-  local opened = driver.new(keys)
-  opened.schema = driver.schema
-  return opened
+  return current.open_device(require("tectum.heads." .. name), keys, name == "sim")
 end
 
 --- What a driver reports, checked.

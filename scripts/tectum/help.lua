@@ -15,6 +15,7 @@ function help.topics()
     metrics = require("tectum.metrics").schema,
     saliency = require("tectum.saliency").schema,
     schedule = require("tectum.gaze.schedule").schema,
+    sweep = require("tectum.sweep").schema,
     ["camera sim"] = require("tectum.cameras.sim").schema,
     ["head sim"] = require("tectum.heads.sim").schema,
   })

@@ -1,5 +1,6 @@
 --- T.image: 8-bit pictures, RGB or gray.
 local core = require("tectum.core.image")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local settings = require("tectum.settings")
 local image = {}
@@ -43,6 +44,7 @@ image.is_image = core.is_image ---@type fun(value: any): boolean
 function image.new(source, options)
   if type(source) == "string" then
     local frame = image.schemas.file:resolve(options).frame
+    current.input(source)
     return require("tectum.core.media").read_image(source, frame)
   elseif type(source) ~= "table" then
     errors.usage("image: give a path or { width =, height =, format =, data = }, not %s", errors.describe(source))

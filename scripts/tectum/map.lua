@@ -1,5 +1,6 @@
 --- T.map: pictures of floats.
 local core = require("tectum.core.map")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local settings = require("tectum.settings")
 local map = {}
@@ -50,6 +51,7 @@ map.is_map = core.is_map ---@type fun(value: any): boolean
 ---@overload fun(path: string): tectum.Map
 function map.new(width, height)
   if type(width) == "string" and height == nil then
+    current.input(width)
     return require("tectum.core.npy").read(width)
   end
   return core.zeros(width, height)

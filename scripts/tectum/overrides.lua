@@ -5,6 +5,7 @@ local tables = require("tectum.tables")
 local overrides = {}
 
 local values, used = {}, {} ---@type table<string, any>, table<string, boolean>
+local lists = {} ---@type table<string, boolean>
 
 --- A number, true, false or a Lua table of plain data; anything else is text.
 ---@param key string
@@ -61,7 +62,7 @@ end
 function overrides.of(schema)
   local taken = {}
   for key, value in pairs(values) do
-    if schema.fields[key:match("^[^.]*")] then
+    if schema.fields[key:match("^[^.]*")] and not lists[key] then
       taken[key], used[key] = value, true
     end
   end
@@ -88,13 +89,58 @@ function overrides.apply(schema, options)
   return is_table and overrides.assign_all(options, overrides.of(schema)) or options
 end
 
+--- The value of an override, if there is one.
+---@param key string
+---@return any
+function overrides.peek(key)
+  return values[key]
+end
+
+--- An override has narrowed an axis. A list of its values is no setting, so from now on only axes see it.
+---@param key string
+---@param is_list boolean
+function overrides.take(key, is_list)
+  used[key], lists[key] = true, is_list
+end
+
+--- Within a trial, the overrides of its axes have done their work. Give the result to `restore` afterwards.
+---@param axes table<string, any>
+---@return table<string, any> hidden
+function overrides.hide(axes)
+  local hidden = {}
+  for key in pairs(axes) do
+    hidden[key], values[key] = values[key], nil
+  end
+  return hidden
+end
+
+---@param hidden table<string, any>
+function overrides.restore(hidden)
+  values = tables.merge(values, hidden)
+end
+
+--- The keys that have had an effect; nil if none has.
+---@return string[]?
+function overrides.used()
+  return next(used) and tables.keys(used)
+end
+
+---@param keys string[] Those that had an effect in another process.
+function overrides.mark_used(keys)
+  for _, key in ipairs(keys) do
+    used[key] = true
+  end
+end
+
 --- Raises for an override that the schema does not have, so that a slip is caught before anything moves.
 ---@param schema tectum.Schema
-function overrides.check_known(schema)
+---@param others table<string, boolean>? More names that are allowed.
+function overrides.check_known(schema, others)
+  local known = tables.merge(schema.fields, others)
   for _, key in ipairs(tables.keys(values)) do
     local name = key:match("^[^.]*")
-    if not schema.fields[name] then
-      errors.unknown("--set", "setting", name, tables.keys(schema.fields))
+    if not known[name] then
+      errors.unknown("--set", "setting", name, tables.keys(known))
     end
   end
 end
@@ -103,7 +149,7 @@ end
 function overrides.check_used()
   for _, key in ipairs(tables.keys(values)) do
     if not used[key] then
-      errors.usage("--set %s had no effect: nothing that ran has this setting", key)
+      errors.usage("--set %s had no effect: nothing that ran has this setting or axis", key)
     end
   end
 end

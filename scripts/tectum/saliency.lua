@@ -1,6 +1,7 @@
 --- T.saliency: what stands out in a picture (Ude, Moren and Cheng 2007; Itti, Koch and Niebur 1998).
 local channel = require("tectum.channel")
 local core = require("tectum.core.saliency")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local image = require("tectum.image")
 local overrides = require("tectum.overrides")
@@ -127,7 +128,7 @@ function saliency.of_picture(picture, options)
     )
   end
   return saliency.show(
-    saliency.cells(picture, saliency.schema:resolve(overrides.apply(saliency.schema, options))),
+    saliency.cells(picture, current.settings(saliency.schema:resolve(overrides.apply(saliency.schema, options)))),
     picture
   )
 end

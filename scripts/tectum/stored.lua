@@ -1,5 +1,6 @@
 --- What users store: JSON that names its format and version, written atomically.
 local core = require("tectum.core.table")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local json = require("tectum.json")
 local tables = require("tectum.tables")
@@ -14,6 +15,7 @@ local MAX_BYTES = 2 ^ 28
 ---@param path string
 ---@return string
 function stored.read_file(path)
+  current.input(path)
   local file, problem = io.open(path, "rb")
   local size = file and file:seek("end") or 0
   local text

@@ -1,10 +1,13 @@
 local data = require("spec.support.data")
+local files = require("spec.support.files")
 local program = require("spec.support.program")
 local unpack = require("tectum.tables").unpack
 
 -- Each experiment fails by itself if it misses its targets.
 local function assert_passes(script, ...)
-  local output, status = program.run(".", "run", "experiments/" .. script, "--", ...)
+  local out = files.folder()
+  local output, status = program.run(".", "run", "experiments/" .. script, "--out", out, "--", ...)
+  files.remove(out)
   assert.equal(0, status, output)
 end
 

@@ -1,4 +1,5 @@
 --- A picture or a video file as a camera.
+local current = require("tectum.runs.current")
 local media = require("tectum.core.media")
 local settings = require("tectum.settings")
 local file = {}
@@ -21,6 +22,7 @@ FileCamera.__index = FileCamera
 function file.new(options)
   local path = file.schema:resolve(options).path
   local reader = media.open(path)
+  current.input(path)
   local info = reader:info()
   return setmetatable({ path = path, fps = info.fps or 30, still = info.still, reader = reader, count = 0 }, FileCamera)
 end

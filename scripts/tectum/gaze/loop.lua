@@ -128,6 +128,7 @@ local function tick(g, with_policy)
   if with_policy and g.policy then
     run_policy(g)
   end
+  g.history:add_rows(g.rows)
   if g.recorder then
     g.recorder:add(g, frame, attends)
   end
@@ -157,6 +158,7 @@ function loop.drive(g, is_over, with_policy)
   g.is_over = nil
   if not ok then
     pcall(g.stop, g) -- The first error is the one to report.
+    pcall(g.history.add_rows, g.history, g.rows)
     if g.recorder then
       g.recorder:close(true)
     end

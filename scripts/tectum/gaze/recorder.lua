@@ -1,5 +1,6 @@
 --- Writes what a gaze sees to videos, plain or with its attention drawn over it.
 local base = require("tectum.core.base")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local media = require("tectum.core.media")
 local paths = require("tectum.paths")
@@ -14,6 +15,7 @@ local KINDS = { "overlay", "video" }
 ---@field private written boolean? Since the files were opened.
 ---@field private has_finished boolean?
 ---@field private writers table<string, any>
+---@field private takes table<string, string> The files being written.
 ---@field private painter tectum.Painter?
 ---@field private scanpath tectum.Point[]
 local Recorder = {}
@@ -33,7 +35,7 @@ function recorder.new(files, camera)
   end
   local painter = files.overlay and require("tectum.overlay").new() or nil
   return setmetatable(
-    { files = files, fps = camera.fps or 30, writers = {}, painter = painter, scanpath = {} },
+    { files = files, fps = camera.fps or 30, writers = {}, takes = {}, painter = painter, scanpath = {} },
     Recorder
   )
 end
@@ -54,7 +56,8 @@ function Recorder:open()
   for _, kind in ipairs(KINDS) do
     local path = self.files[kind]
     if path and not self.writers[kind] then
-      self.writers[kind] = media.create_video(self.has_finished and next_take(path) or path, { fps = self.fps })
+      self.takes[kind] = self.has_finished and next_take(path) or path
+      self.writers[kind] = media.create_video(self.takes[kind], { fps = self.fps })
     end
   end
 end
@@ -121,6 +124,11 @@ function Recorder:close(failed)
   self.writers, self.written, self.has_finished = {}, false, self.has_finished or self.written
   for _, writer in pairs(writers) do
     (complete and writer.finish or writer.close)(writer)
+  end
+  for _, kind in ipairs(KINDS) do
+    if writers[kind] and paths.identity(self.takes[kind]) then
+      current.keep(self.takes[kind], "video")
+    end
   end
 end
 

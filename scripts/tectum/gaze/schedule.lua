@@ -97,13 +97,13 @@ local function continue_ramp(g, entry, now)
   local share = (now - ramp.start) / entry.over
   if share > 1 - SLACK then
     entry.ramp = nil
-    g:set(entry.changes)
+    g:set(entry.changes, true)
   elseif share > ramp.share then
     for key, goal in pairs(entry.changes) do
       between[key] = ramp.from[key] + share * (goal - ramp.from[key])
     end
     ramp.share = share
-    g:set(between)
+    g:set(between, true)
   end
 end
 

@@ -1,5 +1,6 @@
 --- Loads the simulator's scenes.
 local core = require("tectum.core.sim")
+local current = require("tectum.runs.current")
 local scenes = {}
 
 local SCENES_KEPT = 4
@@ -33,6 +34,7 @@ function scenes.load(source, optics)
       return core.scene(optics)
     end)
   end
+  current.input(source)
   local file = require("luv").fs_stat(source) or { mtime = {} } -- A file that was rewritten is another scene.
   local key = { source, optics.focal, file.ino, file.size, file.mtime.sec, file.mtime.nsec }
   return shared(table.concat(key, " "), function()

@@ -4,6 +4,9 @@ local base = {}
 ---@type string
 base.isa = nil
 
+---@type string
+base.version = nil
+
 ---@param value number
 ---@param decimals integer?
 ---@return string
