@@ -1,5 +1,5 @@
---- Fits the constants of the viewing model for the highest mean NSS, each study counting equally, and says by
---- five-fold cross-validation how well such a fit does on images that it has not seen.
+--- Fits the constants of the viewing model for the highest NSS, and says by five-fold cross-validation how well
+--- such a fit does on images that it has not seen.
 ---
 ---     tectum run experiments/viewing/fit.lua -- IMAGES FIXATIONS.csv [IMAGES FIXATIONS.csv]...
 local T = require("tectum")
@@ -12,14 +12,15 @@ local FOLDS = 5
 local LEAST_GAIN = 0.001 -- Of NSS. A step that gains less would fit noise.
 
 -- The search starts from plain values, not from the defaults, which have seen every image.
+-- No weight may reach 0, or the model would be blind to what only that one sees.
 local SEARCH = {
-  { name = "center", start = 4, step = 1 },
+  { name = "center", start = 4, step = 0.5 },
   { name = "corners", start = 1, step = 0.25 },
   { name = "edges", start = 0, step = 0.25 },
   { name = "power", start = 1, step = 0.25 },
-  { name = "foliage", start = 1, step = 0.25 },
-  { name = "intensity", start = 1, step = 0.25 },
-  { name = "orientation", start = 1, step = 0.25 },
+  { name = "foliage", start = 1, step = 0.25, least = 0.25 },
+  { name = "intensity", start = 1, step = 0.25, least = 0.25 },
+  { name = "orientation", start = 1, step = 0.25, least = 0.25 },
   { name = "blur", start = 4, step = 1 },
 }
 
@@ -71,8 +72,9 @@ local function score(constants, view)
   return known[key][view]
 end
 
+--- Halfway between the mean of the studies and the worst of them, since one setting must serve all.
 local function training_score(constants, held_out)
-  local total = 0
+  local total, worst = 0, math.huge
   for _, views in ipairs(studies) do
     local sum, count = 0, 0
     for _, view in ipairs(views) do
@@ -80,17 +82,18 @@ local function training_score(constants, held_out)
         sum, count = sum + score(constants, view), count + 1
       end
     end
-    total = total + sum / count
+    total, worst = total + sum / count, math.min(worst, sum / count)
   end
-  return total / #studies
+  return (total / #studies + worst) / 2
 end
 
 --- Steps along one axis for as long as that helps.
-local function climb(constants, name, step, held_out)
+local function climb(constants, axis, step, held_out)
+  local name = axis.name
   local moved = tables.merge(constants, { [name] = constants[name] + step })
-  local is_allowed = moved[name] >= fields[name].min and moved[name] <= fields[name].max
+  local is_allowed = moved[name] >= (axis.least or fields[name].min) and moved[name] <= fields[name].max
   if is_allowed and training_score(moved, held_out) > training_score(constants, held_out) + LEAST_GAIN then
-    return climb(moved, name, step, held_out)
+    return climb(moved, axis, step, held_out)
   end
   return constants
 end
@@ -103,7 +106,7 @@ local function fit(held_out)
   repeat
     local before = constants
     for _, axis in ipairs(SEARCH) do
-      constants = climb(climb(constants, axis.name, axis.step, held_out), axis.name, -axis.step, held_out)
+      constants = climb(climb(constants, axis, axis.step, held_out), axis, -axis.step, held_out)
     end
   until constants == before
   return constants
