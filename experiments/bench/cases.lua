@@ -29,11 +29,18 @@ local default = attend({ threads = 1 }, true)
 local native = attend({ threads = 1, resolution = "native" }, true)
 local itti = attend({ threads = 1, model = "itti" }, false)
 
+local function viewing()
+  return function(frame)
+    T.saliency(frame.image, { model = "viewing" })
+  end
+end
+
 return {
   { name = "attention", peer = "shortcut", width = 320, height = 240, prepare = default },
   { name = "native-480", peer = "shortcut", width = 640, height = 480, prepare = native },
   { name = "native-720", peer = "shortcut", width = 1280, height = 720, prepare = native },
   { name = "itti", peer = "itti", width = 320, height = 240, prepare = itti },
+  { name = "viewing", peer = "itti", width = 320, height = 240, prepare = viewing },
   { name = "correlate-gray", peer = "ccorr", width = 348, height = 256, format = "gray", prepare = correlate },
   { name = "correlate-rgb", peer = "ccorr-rgb", width = 348, height = 256, prepare = correlate },
 }

@@ -38,10 +38,13 @@ local function score(name, map, view, others)
   return row
 end
 
-local rows = {}
+local rows, times = {}, {}
 for _, view in ipairs(views) do
-  local others = others_of(view)
-  rows[#rows + 1] = score("model", T.saliency(T.image(view.path)), view, others)
+  local others, image = others_of(view), T.image(view.path)
+  local start = T.clock()
+  local map = T.saliency(image)
+  times[#times + 1] = { ms = 1000 * (T.clock() - start) }
+  rows[#rows + 1] = score("model", map, view, others)
   rows[#rows + 1] = score("center", study.center(view), view, others)
 end
 local scores = results.new(rows, { "image", "map", "auc", "shuffled_auc", "nss", "cc", "kl", "sim" })
@@ -61,6 +64,7 @@ for _, name in ipairs { "model", "center" } do
     return mean and ("%.3f"):format(mean) or "-"
   end)
 end
+io.stderr:write(("The model took %.2f ms an image (median).\n"):format(results.new(times):median("ms")))
 if arg[3] then
   scores:save(arg[3])
 end

@@ -15,13 +15,13 @@ end
 ---@type table<string, tectum.Setting>
 viewing.fields = {
   blur = number(4, 2, 64, "The blur of saliency, corners and edges, working px."),
-  center = number(4.5, 0, 20, "The center prior is exp(-center r), with r in image widths; 0 for none."),
+  center = number(3.5, 0, 20, "The center prior is exp(-center r), with r in image widths; 0 for none."),
   power = number(1.5, 0, 4, "The exponent of saliency."),
-  corners = number(1.75, 0, 4, "The exponent of corners, which draw the eye."),
-  edges = number(0.75, 0, 4, "The exponent of edges, which divides: straight ones do not."),
-  foliage = number(0.2, 0, 10, "In surround, the weight of green and yellow regions; the others have 1."),
-  intensity = number(0.4, 0, 10, "Multiplies the weight of intensity."),
-  orientation = number(0.3, 0, 10, "Multiplies the weight of orientation."),
+  corners = number(1.25, 0, 4, "The exponent of corners, which draw the eye."),
+  edges = number(0.5, 0, 4, "The exponent of edges, which divides: straight ones do not."),
+  foliage = number(0.25, 0, 10, "In surround, the weight of green and yellow regions; the others have 1."),
+  intensity = number(0.5, 0, 10, "Multiplies the weight of intensity."),
+  orientation = number(0.25, 0, 10, "Multiplies the weight of orientation."),
 }
 
 --- The constants that checked saliency settings ask for; nil for another model.
