@@ -10,8 +10,16 @@ local function score(study)
     files.remove(out)
   end)
   local output, status = program.run(
-    ".", "run", "experiments/viewing/score.lua", "--set", "model=viewing", "--",
-    folder .. "/images", folder .. "/fixations.csv", out .. "/scores.csv")
+    ".",
+    "run",
+    "experiments/viewing/score.lua",
+    "--set",
+    "model=viewing",
+    "--",
+    folder .. "/images",
+    folder .. "/fixations.csv",
+    out .. "/scores.csv"
+  )
   assert.equal(0, status, output)
   return results.new((csv.read(out .. "/scores.csv", { "map", "nss", "shuffled_auc" }, { map = true })))
 end
