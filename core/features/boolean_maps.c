@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A photograph's flood ends within about ten rounds. The limit bounds the time that a maze can take. */
+/* Bounds the time that a maze can take; its far end then counts as surrounded. */
 enum { MAX_FLOOD_ROUNDS = 64 };
 
 /* Counting and summing go through tables, eight maps at a time. */
@@ -44,7 +44,10 @@ static bool sweep(tec_bits *reached, const tec_bits *white, int width, int heigh
             reached[i] = behind;
         }
     }
-    return memcmp(&news, &(tec_bits){0}, sizeof news) != 0;
+    int any = 0;
+    for (int plane = 0; plane < TEC_BOOLEAN_PLANES; plane++)
+        any |= news[plane];
+    return any != 0;
 }
 
 void tec_boolean_keep_surrounded(const tec_boolean_maps *maps) {

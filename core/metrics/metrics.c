@@ -67,9 +67,9 @@ static tec_status take_sample(sample *taken, tec_arena *arena, const tec_map *ma
 /* How many of the sample's values are below `value`. The search does not branch on them. */
 static int count_below(const sample *sorted, float value) {
     int first = 0;
-    for (int left = sorted->count; left > 1; left -= left / 2)
-        first += (sorted->values[first + left / 2 - 1] < value) * (left / 2);
-    return first + (sorted->values[first] < value);
+    for (int left = sorted->count; left > 0; left /= 2)
+        first += (sorted->values[first + left / 2] < value) * (left - left / 2);
+    return first;
 }
 
 /* The fixations' wins over each of `rivals`, a tie counting half. */
