@@ -40,7 +40,7 @@ return {
   { name = "native-480", peer = "shortcut", width = 640, height = 480, prepare = native },
   { name = "native-720", peer = "shortcut", width = 1280, height = 720, prepare = native },
   { name = "itti", peer = "itti", width = 320, height = 240, prepare = itti },
-  { name = "viewing", peer = "itti", width = 320, height = 240, prepare = viewing },
+  { name = "viewing", peer = "itti", width = 640, height = 480, prepare = viewing },
   { name = "correlate-gray", peer = "ccorr", width = 348, height = 256, format = "gray", prepare = correlate },
   { name = "correlate-rgb", peer = "ccorr-rgb", width = 348, height = 256, prepare = correlate },
 }
