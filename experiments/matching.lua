@@ -64,15 +64,9 @@ local function endpoint_error(pair)
   return sum / count
 end
 
-local holds = true
 for _, pair in ipairs(STEREO) do
-  local score = bad_pixels(pair)
-  print(("%-12s %5.1f%% bad pixels     (StereoBM: %.1f%%)"):format(pair.name, score, pair.peer))
-  holds = holds and score <= pair.peer
+  T.expect(pair.name .. ": % of bad pixels, against StereoBM", bad_pixels(pair), "<=", pair.peer)
 end
 for _, pair in ipairs(FLOW) do
-  local score = endpoint_error(pair)
-  print(("%-12s %5.2f px mean error   (Farneback: %.2f px)"):format(pair.name, score, pair.peer))
-  holds = holds and score <= pair.peer
+  T.expect(pair.name .. ": mean error in px, against Farneback", endpoint_error(pair), "<=", pair.peer)
 end
-assert(holds, "a score is worse than OpenCV's")

@@ -42,4 +42,3 @@ end)
 for _, view in ipairs(VIEWS) do
   trials.judge(rows, view[1] .. ": rise, px", { worst = 1 })
 end
-trials.conclude()

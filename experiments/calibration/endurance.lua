@@ -40,4 +40,3 @@ trials.judge(rows, "saccades 100-1,100: landing error, px", {})
 trials.judge(rows, "the last thousand: landing error, px", {})
 trials.judge(rows, "their difference, %", { worst = 10 })
 trials.judge(rows, "memory gained over the last 8,000, MB", { worst = 16 }) -- The rows themselves take about 6.
-trials.conclude()

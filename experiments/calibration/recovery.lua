@@ -35,4 +35,3 @@ end
 trials.judge(rows, "cold, realistic: saccades to 2 px", { median = 10 })
 trials.judge(rows, "steady, clean: landing error, px", { median = 0.25 })
 trials.judge(rows, "steady, realistic: landing error, px", { median = 1.3 })
-trials.conclude()

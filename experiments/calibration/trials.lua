@@ -1,7 +1,7 @@
 --- What the calibration experiments share: their arguments, their rigs, and how they count and judge.
 local T = require("tectum")
-local merge = require("tectum.tables").merge
-local results = require("tectum.results")
+local tables = require("tectum.tables")
+local merge = tables.merge
 local trials = {}
 
 local STAYS_FOR = 5 -- Saccades for which the map error must stay low.
@@ -29,13 +29,9 @@ end
 ---@param trial fun(scene: string, seed: integer): table
 ---@return tectum.Results
 function trials.run(trial)
-  local rows = {}
-  for position, scene in ipairs(trials.scenes) do
-    for seed = 1, trials.seeds do
-      rows[#rows + 1] = merge(trial(scene, 1000 * position + seed), { scene = scene, seed = 1000 * position + seed })
-    end
-  end
-  return results.new(rows)
+  return T.sweep({ scene = trials.scenes, seed = T.range(trials.seeds) }, function(p)
+    return { trial(p.scene, 1000 * tables.find(trials.scenes, p.scene) + p.seed) } -- Each scene gets other rigs.
+  end)
 end
 
 --- The true map error, through the prism if one is on.
@@ -66,28 +62,20 @@ function trials.saccades_until(g, limit_px)
   return 99
 end
 
-local missed = {}
-
---- Prints a column's median and worst value beside their limits.
+--- States what a column's median and its worst value may be.
 ---@param rows tectum.Results
 ---@param column string
 ---@param limits { median: number?, worst: number? }
 function trials.judge(rows, column, limits)
-  local worst = rows.rows[1]
-  for _, row in ipairs(rows.rows) do
-    worst = row[column] > worst[column] and row or worst
+  local values = rows:trials(column)
+  local worst = math.max(tables.unpack(values))
+  print(("%-44s median %6.2f   worst %6.2f"):format(column, rows:median(column), worst))
+  if limits.median then
+    T.expect(column .. ", median", values, "<=", limits.median)
   end
-  local median = assert(rows:median(column))
-  local holds = median <= (limits.median or median) and worst[column] <= (limits.worst or worst[column])
-  local template = "%-44s median %6.2f (%4s)  worst %6.2f (%4s) at seed %d  %s"
-  local verdict = holds and "ok" or "MISSED"
-  print(template:format(column, median, limits.median or "-", worst[column], limits.worst or "-", worst.seed, verdict))
-  missed[#missed + 1] = not holds and column or nil
-end
-
---- Fails the script if a limit was missed.
-function trials.conclude()
-  assert(#missed == 0, "missed: " .. table.concat(missed, "; "))
+  if limits.worst then
+    T.expect(column .. ", worst", worst, "<=", limits.worst)
+  end
 end
 
 return trials

@@ -1,5 +1,7 @@
 --- The script of `tectum demo`: Rodemann et al.'s experiment, on the simulator. Its argument is a photograph, if any.
 local T = require("tectum")
+local figure = require("tectum.figure")
+local painter = require("tectum.overlay").new()
 
 local scene = arg[1]
 local SHOWN, SUMMED_UP = 6, 10 -- Saccades at the start and at the end of a stage.
@@ -40,8 +42,8 @@ local function print_findings(g)
 end
 
 local schedule = {}
-for position, stage in ipairs(STAGES) do
-  schedule[position] = { saccades = (position - 1) * STAGE_SACCADES, prism = stage.prism }
+for done = 1, #STAGES - 1 do
+  schedule[done] = { saccades = done * STAGE_SACCADES, prism = STAGES[done + 1].prism }
 end
 local g = T.gaze {
   camera = { "sim", scene = scene },
@@ -53,6 +55,14 @@ local g = T.gaze {
 print(("A simulated head looks around %s."):format(scene or "a room"))
 print("It picks its own targets and learns to aim at them. How far each lands from the center, in pixels:\n")
 print(("  %-18s%7d%7d%7d%7d%7d%7d   last %d"):format("Saccade", 1, 2, 3, 4, 5, 6, SUMMED_UP))
+local pictures = {}
+g:on("winner", function(winner) -- The first winner of each stage, with the saliency that chose it.
+  local frame, stage = assert(g:frame()), math.floor(#g.rows / STAGE_SACCADES) + 1
+  if STAGES[stage] and stage == #pictures + 1 then
+    local image = painter:draw { image = frame.image, saliency = g:map("saliency"), winner = winner, fovea = true }
+    pictures[stage] = { image = image, caption = STAGES[stage].title }
+  end
+end)
 g:on("saccade", function(row)
   if row.n % STAGE_SACCADES == 0 then
     print_stage(STAGES[row.n / STAGE_SACCADES].title, g:results(row.n - STAGE_SACCADES + 1))
@@ -60,9 +70,15 @@ g:on("saccade", function(row)
 end)
 local results = g:run { saccades = #STAGES * STAGE_SACCADES }
 
+results:plot { y = "true_error", log = true, title = "Where targets landed", file = T.output("error.svg") }
+if pictures[1] then
+  figure.strip { pictures = pictures, width = 600, title = "What the head saw", file = T.output("views.png") }
+end
 results:save(T.output("saccades.csv"))
 g.learner:save(T.output("learner.json"))
 print_findings(g)
+local behind_prism = results:where { n = T.range(2 * STAGE_SACCADES - SUMMED_UP + 1, 2 * STAGE_SACCADES) }
+T.expect("behind the prism it aims again, px", behind_prism:median("true_error"), "<", 25)
 print("\nWhat it saw:      " .. T.output("gaze.mp4"))
 print("Every saccade:    " .. T.output("saccades.csv"))
 print("What it learned:  " .. T.output("learner.json"))

@@ -1,6 +1,7 @@
 --- The scoring data, which is not part of the repository.
 local paths = require("tectum.paths")
-local data = { folder = assert(os.getenv("TECTUM_DATA"), "set TECTUM_DATA to the folder of scoring data") .. "/" }
+local folder_given = assert(os.getenv("TECTUM_DATA"), "set TECTUM_DATA to the folder of scoring data")
+local data = { folder = paths.resolve(folder_given) .. "/" }
 
 --- The paths in one of its folders that end in an extension.
 function data.files(folder, extension)
