@@ -23,6 +23,10 @@ static uint32_t *row_of(cairo_surface_t *surface, int y) {
                         (ptrdiff_t)y * cairo_image_surface_get_stride(surface));
 }
 
+static bool has_pixels(cairo_surface_t *surface) {
+    return cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE;
+}
+
 static bool has_size(cairo_surface_t *surface, int width, int height) {
     return cairo_image_surface_get_width(surface) == width &&
            cairo_image_surface_get_height(surface) == height;
@@ -126,7 +130,7 @@ static tec_status finish(tec_canvas *canvas, const char **bytes, size_t *size, t
         return err->status;
     cairo_surface_t *surface = cairo_get_target(canvas->cairo);
     cairo_status_t status = CAIRO_STATUS_SUCCESS;
-    if (cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
+    if (has_pixels(surface))
         status = cairo_surface_write_to_png_stream(surface, append, canvas->file);
     cairo_surface_finish(surface);
     *bytes = canvas->file->str;
@@ -271,11 +275,13 @@ static void draw_image(tec_canvas *canvas, const tec_image *image, tec_box box, 
     cairo_save(cairo);
     cairo_translate(cairo, box.x - 0.5, box.y - 0.5);
     cairo_rectangle(cairo, 0, 0, box.width, box.height);
+    cairo_clip(cairo);
     cairo_scale(cairo, (double)box.width / image->width, (double)box.height / image->height);
     cairo_set_source_surface(cairo, canvas->staging, 0, 0);
-    cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+    if (has_pixels(cairo_get_target(cairo))) /* In an SVG this would turn the picture into a repeating tile. */
+        cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
     cairo_set_operator(cairo, palette || canvas->file ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_SOURCE);
-    cairo_fill(cairo);
+    cairo_paint(cairo);
     cairo_restore(cairo);
 }
 

@@ -178,12 +178,12 @@ local function encode(value)
   return text
 end
 
---- Writes a whole file or none.
----@param path string
+--- A table as the text of a file.
 ---@param columns string[]
 ---@param count integer The number of rows.
 ---@param cell fun(row: integer, column: string): string|number|nil
-function csv.write(path, columns, count, cell)
+---@return string
+function csv.encode(columns, count, cell)
   local lines, cells = {}, {}
   for row = 0, count do
     for place, column in ipairs(columns) do
@@ -192,7 +192,16 @@ function csv.write(path, columns, count, cell)
     local line = table.concat(cells, ",")
     lines[row + 1] = line == "" and '""\n' or (line .. "\n") -- Readers skip an empty line.
   end
-  core.save(path, table.concat(lines))
+  return table.concat(lines)
+end
+
+--- Writes a whole file or none.
+---@param path string
+---@param columns string[]
+---@param count integer
+---@param cell fun(row: integer, column: string): string|number|nil
+function csv.write(path, columns, count, cell)
+  core.save(path, csv.encode(columns, count, cell))
 end
 
 return csv

@@ -7,13 +7,14 @@ local help = {}
 --- Every schema, by the name under which it is looked up.
 ---@return table<string, tectum.Schema>
 function help.topics()
-  local topics = tables.merge(require("tectum.gaze").schemas, {
+  local topics = tables.merge(require("tectum.gaze").schemas, require("tectum.figure").schemas, {
     attention = require("tectum.attention").schema,
     channel = require("tectum.channel").schema,
     correlate = require("tectum.correlate").schema,
     disparity = require("tectum.matching").schema,
     metrics = require("tectum.metrics").schema,
     saliency = require("tectum.saliency").schema,
+    summary = require("tectum.results").schema,
     schedule = require("tectum.gaze.schedule").schema,
     sweep = require("tectum.sweep").schema,
     ["camera sim"] = require("tectum.cameras.sim").schema,

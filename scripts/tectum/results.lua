@@ -281,7 +281,6 @@ end
 ---@return tectum.Results self
 function Results:save(path)
   require("tectum.results.export").save(path, self.rows, self:columns())
-  require("tectum.runs.current").keep(path, "table")
   return self
 end
 

@@ -11,6 +11,7 @@ local AXIS_PEN, GRID_PEN = { stroke = style.INK, width = 0.6 }, { stroke = style
 ---@field sheet tectum.Sheet
 ---@field x tectum.Scale
 ---@field y tectum.Scale
+---@field lift number? The room under the scale, which keeps a line at zero off the x axis.
 local Axes = {}
 Axes.__index = Axes
 
@@ -59,7 +60,8 @@ end
 ---@param value number
 ---@return number
 function Axes:up(value)
-  return self.bottom - bounded(self.y.share(value)) * (self.bottom - self.top)
+  local foot = self.bottom - (self.lift or 0)
+  return foot - bounded(self.y.share(value)) * (foot - self.top)
 end
 
 ---@param x number

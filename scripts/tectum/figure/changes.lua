@@ -7,7 +7,8 @@ local tables = require("tectum.tables")
 local changes = {}
 
 local OFFSETS = { n = 0.5, time = 0, frame = 0 } -- A change comes between saccades n and n + 1.
-local MAX_LANES, LANE_HEIGHT, MAX_NAME_WIDTH, MAX_MARKS = 3, 9, 130, 200
+local MAX_LANES, LANE_HEIGHT, MAX_NAME_WIDTH = 3, 9, 130
+local MAX_NAMED, MAX_MARKS = 16, 100
 local LINE_PEN, RAMP_PEN = { stroke = style.MUTED, width = 0.5, dash = 2 }, { fill = style.faded(style.MUTED, 0.09) }
 
 ---@class tectum.Mark
@@ -15,6 +16,7 @@ local LINE_PEN, RAMP_PEN = { stroke = style.MUTED, width = 0.5, dash = 2 }, { fi
 ---@field name string
 ---@field from number
 ---@field to number Later than `from` for a ramp.
+---@field varies boolean Whether the trials differ in where it is.
 ---@field lane integer? The row of its name, from the plot upward; none if there was no room.
 ---@field x number? Where its name starts.
 
@@ -44,7 +46,7 @@ local function name_of(change, is_ramp)
   if type(change.value) == "boolean" then
     return change.key .. (change.value and " on" or " off")
   end
-  return change.key .. (is_ramp and " → " or " = ") .. cells.rounded(change.value)
+  return change.key .. (is_ramp and " → " or " = ") .. cells.label(change.value)
 end
 
 --- The changes of each trial that has rows.
@@ -64,8 +66,21 @@ local function of_shown_trials(results)
   return lists
 end
 
---- The marks on an axis of `column`. Trials make the same change at different times, so each is at its median,
---- except on the axis where they agree with others.
+--- Splits spans of the same name into those that were due at the same moment. A schedule counts in one unit, and
+--- the trials agree in that one but not in the others: so it is the unit that gives the fewest groups.
+---@param spans table[]
+---@param column string
+---@return table[][]
+local function simultaneous(spans, column)
+  local fewest = groups.split(spans, { column })
+  for _, unit in ipairs(tables.keys(OFFSETS)) do
+    local split = spans[1][unit] and groups.split(spans, { unit }) or fewest
+    fewest = #split < #fewest and split or fewest
+  end
+  return fewest
+end
+
+--- The marks on an axis of `column`, each at its median over the trials.
 ---@param results tectum.Results
 ---@param column string?
 ---@return tectum.Mark[]
@@ -76,23 +91,45 @@ function changes.marks(results, column)
     for _, span in ipairs(join_ramps(list, column)) do
       local name = name_of(span.last, span.first ~= span.last)
       repeats[name] = (repeats[name] or 0) + 1
-      spans[#spans + 1] = tables.merge(span, { name = name, repeats = repeats[name], n = span.first.n })
+      spans[#spans + 1] = tables.merge(span.first, { name = name, repeats = repeats[name], last = span.last })
     end
   end
   local marks = {}
   for _, same in ipairs(groups.split(spans, { "name", "repeats" })) do
-    -- Unless each trial has its own count of saccades, the counts were chosen, and are different changes.
-    local by_count = groups.split(same, { "n" })
-    for _, alike in ipairs(#by_count <= #same / 2 and by_count or { same }) do
+    for _, alike in ipairs(simultaneous(same, column)) do
       local starts, ends = {}, {}
       for i, span in ipairs(alike) do
-        starts[i], ends[i] = span.first[column] + offset, span.last[column] + offset
+        starts[i], ends[i] = span[column] + offset, span.last[column] + offset
       end
       local from, to = statistics.median(starts), statistics.median(ends)
-      marks[#marks + 1] = { key = alike[1].first.key, name = alike[1].name, from = from, to = to }
+      marks[#marks + 1] = { key = alike[1].key, name = alike[1].name, from = from, to = to, varies = starts[1] ~= starts[#starts] }
     end
   end
   return marks
+end
+
+--- Puts a mark's name in the lowest lane that has room for it.
+---@param mark tectum.Mark
+---@param plot tectum.Axes
+---@param lanes { from: number, to: number }[][] What is taken in each.
+local function find_lane(mark, plot, lanes)
+  local sheet = plot.sheet
+  local name = sheet:shorten(mark.name, style.NOTE, MAX_NAME_WIDTH)
+  local width, line = sheet:measure(name, style.NOTE), math.max(plot:across(mark.from), plot.left)
+  local x = line + 3 + width < sheet.width - style.MARGIN / 2 and line + 3 or math.max(line - 3 - width, 0)
+  local wanted = { from = x - 3, to = x + width + 3 }
+  for lane = 1, MAX_LANES do
+    local is_free = true
+    for _, taken in ipairs(lanes[lane] or {}) do
+      is_free = is_free and (wanted.from >= taken.to or wanted.to <= taken.from)
+    end
+    if is_free then
+      lanes[lane] = lanes[lane] or {}
+      table.insert(lanes[lane], wanted)
+      mark.name, mark.lane, mark.x = name, lane, x
+      return
+    end
+  end
 end
 
 --- Keeps the marks that are on the axis, and gives their names lanes in which they do not collide.
@@ -101,29 +138,15 @@ end
 ---@return tectum.Mark[] shown
 ---@return number height Of the lanes.
 function changes.arrange(marks, plot)
-  local sheet, shown, lanes, unnamed = plot.sheet, {}, {}, {}
-  local function is_free(lane, from, to)
-    for _, taken in ipairs(lanes[lane] or {}) do
-      if from < taken.to and to > taken.from then
-        return false
-      end
-    end
-    return true
-  end
+  local sheet, shown, lanes, unnamed, varies = plot.sheet, {}, {}, {}, false
   for _, mark in ipairs(marks) do
-    if mark.to >= plot.x.low and mark.from <= plot.x.high then
-      local name = sheet:shorten(mark.name, style.NOTE, MAX_NAME_WIDTH)
-      local width = sheet:measure(name, style.NOTE)
-      local x = math.min(math.max(plot:across(mark.from), plot.left) + 3, sheet.width - style.MARGIN / 2 - width)
-      for lane = 1, MAX_LANES do
-        if not mark.lane and is_free(lane, x - 3, x + width + 2) then
-          lanes[lane] = lanes[lane] or {}
-          table.insert(lanes[lane], { from = x - 3, to = x + width + 2 })
-          mark.name, mark.lane, mark.x = name, lane, x
-        end
-      end
-      shown[#shown + 1], unnamed[mark.key] = mark, unnamed[mark.key] or not mark.lane or nil
+    shown[#shown + 1] = mark.to >= plot.x.low and mark.from <= plot.x.high and mark or nil
+  end
+  for _, mark in ipairs(shown) do
+    if #shown <= MAX_NAMED then
+      find_lane(mark, plot, lanes)
     end
+    unnamed[mark.key], varies = unnamed[mark.key] or not mark.lane or nil, varies or mark.varies
   end
   local keys = table.concat(tables.keys(unnamed), ", ")
   if #shown > MAX_MARKS then
@@ -131,6 +154,9 @@ function changes.arrange(marks, plot)
     return {}, 0
   elseif keys ~= "" then
     sheet:note("Dashed lines without a name are changes of " .. keys .. ".")
+  end
+  if varies then
+    sheet:note("Changes are marked at their median over the trials.")
   end
   return shown, #lanes * LANE_HEIGHT
 end

@@ -1,6 +1,5 @@
 --- Charts of y against x: lines with bands, bars with whiskers, and scatter.
 local axes = require("tectum.figure.axes")
-local cells = require("tectum.results.cells")
 local changes = require("tectum.figure.changes")
 local errors = require("tectum.errors")
 local scales = require("tectum.figure.scales")
@@ -224,10 +223,9 @@ end
 ---@param low number
 ---@param high number
 ---@param options table
----@param height number
 ---@return tectum.Scale
-local function y_scale(low, high, options, height)
-  local how = { ticks = height / 25, outward = not options.range }
+local function y_scale(low, high, options)
+  local how = { ticks = options.height / 25, outward = not options.range }
   if options.range then
     low, high = options.range[1], options.range[2]
   elseif low > high then
@@ -259,13 +257,22 @@ local function x_scale(sheet, positions, pad, width)
   return scale(width / math.max(axes.widest(sheet, scale(width / 36)) + 14, 36))
 end
 
---- The label that all of the columns share.
----@param columns string[]
+--- The columns' labels, with the unit once if they share it. The mean of booleans is a share.
+---@param rows table[]
+---@param options table
 ---@return string
-local function y_label(columns)
+local function y_label(rows, options)
   local labels = {}
-  for i, column in ipairs(columns) do
-    labels[i] = style.label(column)
+  for i, column in ipairs(options.y) do
+    local sample = 1
+    while rows[sample + 1] and rows[sample][column] == nil do
+      sample = sample + 1
+    end
+    local is_share = options.kind ~= "scatter" and rows[sample] and type(rows[sample][column]) == "boolean"
+    labels[i] = style.label(column) .. (is_share and " (share)" or "")
+    if i > 1 and labels[i - 1]:match(" %b()$") == labels[i]:match(" %b()$") then
+      labels[i - 1] = labels[i - 1]:gsub(" %b()$", "")
+    end
   end
   return table.concat(labels, ", ")
 end
@@ -297,10 +304,35 @@ local function lay_out(sheet, positions, y, marks, options)
   local plot = axes.new(sheet, { left = left, right = right, top = 0, bottom = 0 }, x, y)
   local shown, lanes = changes.arrange(marks, plot)
   plot.top = sheet.y + 5 + lanes
-  plot.bottom = plot.top + options.height
+  plot.bottom, plot.lift = plot.top + options.height, options.kind == "bar" and 0 or 5
   plot:draw_grid()
   changes.draw(shown, plot)
   return plot
+end
+
+--- Works out what to draw, and notes on the sheet what it stands for and what is left out.
+---@param sheet tectum.Sheet
+---@param results tectum.Results
+---@param options table
+---@return tectum.Series[] list
+---@return tectum.Positions positions
+---@return tectum.Scale y
+---@return boolean is_empty
+local function prepare(sheet, results, options)
+  local interval, list, tally = KINDS[options.kind].interval, list_series(results, options), { missing = 0 }
+  local positions = series.positions(results.rows, options.x, options.kind == "bar")
+  if interval then
+    series.bin(positions, list, results.axes, options.bin)
+    for _, one in ipairs(list) do
+      one.points = series.over_trials(one.rows, results.axes, positions, one.column, tally)
+    end
+    series.explain(sheet, tally, positions, interval)
+  end
+  local extent, total = find_extent(list, positions, options, tally), #results.rows * #options.y
+  series.note_missing(sheet, tally.missing, total)
+  sheet:note_count("At or below zero, and drawn at the foot of the axis", extent.unplaced)
+  sheet:note_count("Beyond the axis", extent.outside)
+  return list, positions, y_scale(extent.low, extent.high, options), tally.missing == total
 end
 
 ---@param sheet tectum.Sheet
@@ -310,42 +342,23 @@ function chart.draw(sheet, results, options)
   options.x = options.x or options.kind ~= "bar" and "n" or options.by[1]
   options.height = options.height or ASPECT * sheet.width
   check(results, options)
-  local kind, list, tally = KINDS[options.kind], list_series(results, options), { missing = 0 }
-  local positions = series.positions(results.rows, options.x, options.kind == "bar")
-  if kind.interval then
-    if not positions.names then
-      series.bin(positions, list, results.axes, options.bin)
-    end
-    for _, one in ipairs(list) do
-      one.points = series.over_trials(one.rows, results.axes, positions, one.column, tally)
-    end
-    series.explain(sheet, tally, positions, kind.interval)
-  end
-  local extent, total = find_extent(list, positions, options, tally), #results.rows * #options.y
-  series.note_missing(sheet, tally.missing, total)
-  if extent.unplaced > 0 then
-    sheet:note("At or below zero, and drawn at the foot of the axis: " .. cells.count(extent.unplaced, "point") .. ".")
-  end
-  if extent.outside > 0 then
-    sheet:note("Beyond the axis: " .. cells.count(extent.outside, "point") .. ".")
-  end
-
+  local kind, list, positions, y, is_empty = KINDS[options.kind], prepare(sheet, results, options)
   local named_on_x = #options.by == 1 and options.by[1] == options.x and positions.names
   if list[1] and (#options.y > 1 or options.by[1] and not named_on_x) then
     sheet:legend(list, kind.swatch)
   end
   local marks = positions.names and {} or changes.marks(results, options.x)
-  local plot = lay_out(sheet, positions, y_scale(extent.low, extent.high, options, options.height), marks, options)
+  local plot = lay_out(sheet, positions, y, marks, options)
   if options.range then
     sheet:draw("clip", { x = 0, y = plot.top - 0.5 }, { x = sheet.width, y = plot.bottom + 0.5 })
   end
   kind.draw(plot, list, positions)
   sheet:draw("clip")
-  if tally.missing == total then
+  if is_empty then
     sheet:text((plot.left + plot.right) / 2, plot.top + 0.45 * options.height, "No values", style.LABEL, 0.5)
   end
   plot:draw_lines()
-  plot:label_y(options.ylabel or y_label(options.y))
+  plot:label_y(options.ylabel or y_label(results.rows, options))
   sheet.y = plot:label_x(options.xlabel or style.label(options.x or ""))
 end
 

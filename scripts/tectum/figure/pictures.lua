@@ -6,7 +6,7 @@ local series = require("tectum.figure.series")
 local style = require("tectum.figure.style")
 local pictures = {}
 
-local PIXELS_PER_POINT = 3 -- More would only swell the file.
+local PIXELS_PER_POINT = 4 -- More would only swell the file.
 local MAX_NUMBERED, MAX_JOINED, DOT_CELL = 40, 500, 2
 local STRIP_ACROSS, GAP = 4, 5
 local NUMBER_FONT = { size = 5.5, bold = true, color = style.WHITE }
@@ -68,7 +68,8 @@ local function draw_fixations(sheet, paths, numbered)
   for _, path in ipairs(paths) do
     local pen = { fill = path.look.color, stroke = style.WHITE, width = numbered and 0.8 or 0.4 }
     taken[path.look] = taken[path.look] or {}
-    for _, at in ipairs(path) do
+    for i = #path, 1, -1 do -- The first on top.
+      local at = path[i]
       local cell = math.floor(at.x / DOT_CELL) * 1e6 + math.floor(at.y / DOT_CELL)
       if numbered then
         local number = sheet:shorten(cells.text(at.n), NUMBER_FONT, 20)
@@ -108,9 +109,7 @@ function pictures.scanpath(sheet, results, options)
   sheet.y = box.y + box.height + 1
   sheet:note(cells.count(counts.drawn, "fixation") .. (counts.drawn > MAX_JOINED and ", too many to join." or "."))
   series.note_missing(sheet, counts.missing, #results.rows)
-  if counts.outside > 0 then
-    sheet:note("Outside the image: " .. cells.count(counts.outside, "point") .. ".")
-  end
+  sheet:note_count("Outside the image", counts.outside)
 end
 
 ---@param sheet tectum.Sheet

@@ -30,7 +30,7 @@ local function group_name(row, columns)
   for i, column in ipairs(columns) do
     local value = row[column]
     local speaks = type(value) == "table" or type(value) == "string" and value ~= ""
-    parts[i] = value == nil and "no " .. column or (speaks and "" or column .. " = ") .. cells.rounded(value)
+    parts[i] = value == nil and "no " .. column or (speaks and "" or column .. " = ") .. cells.label(value)
   end
   return table.concat(parts, ", ")
 end
@@ -83,7 +83,7 @@ local function named_positions(rows, column)
   end
   local names = {}
   for i, value in ipairs(values) do
-    places[groups.key(value)], names[i] = i, cells.rounded(value)
+    places[groups.key(value)], names[i] = i, cells.label(value)
   end
   local function place_of(row)
     return column == nil and 1 or places[groups.key(row[column])]
@@ -160,6 +160,9 @@ end
 ---@param axes string[]
 ---@param width number?
 function series.bin(positions, list, axes, width)
+  if positions.names then
+    return
+  end
   local span, exact = positions.high - positions.low, positions.of
   local bins = not width and bins_needed(list, axes, positions)
   width = bins and scales.round_step(math.max(span / bins, positions.whole and 1 or 1e-300)) or width

@@ -194,6 +194,15 @@ function Sheet:note(sentence)
   self.notes[#self.notes + 1] = sentence
 end
 
+--- Notes how many points something holds for, if any.
+---@param what string
+---@param count integer
+function Sheet:note_count(what, count)
+  if count > 0 then
+    self:note(what .. ": " .. cells.count(count, "point") .. ".")
+  end
+end
+
 --- Cairo draws letters as outlines, so the words go in a description, for searches and screen readers. It also
 --- numbers surfaces from the start of the process, which would make the same figure differ from run to run.
 ---@private
@@ -209,8 +218,8 @@ function Sheet:complete_svg(svg)
     numbers[name] = numbers[name] or count
     return prefix .. "part" .. numbers[name]
   end
-  for _, kind in ipairs({ "surface", "image", "source%-" }) do
-    svg = svg:gsub('(id=")(' .. kind .. '%d+)%f["]', renumber):gsub("(#)(" .. kind .. "%d+)", renumber)
+  for _, name in ipairs({ "(surface%d+)", "(image%d+)", "(source%-%d+)" }) do
+    svg = svg:gsub('(id=")' .. name, renumber):gsub("(#)" .. name, renumber)
   end
   local before, after = svg:match("^(.-<svg[^>]*>\n?)(.*)$")
   local title = self.title and "<title>" .. markup.escape(self.title) .. "</title>\n" or ""

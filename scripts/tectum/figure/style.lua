@@ -68,8 +68,8 @@ local LABELS = {
   tilt = "Tilt (°)",
   error = "Measured error (px)",
   true_error = "True error (px)",
-  hit = "Hits (share)",
-  learned = "Learned (share)",
+  hit = "Hit",
+  learned = "Learned",
   reason = "Reason",
   confidence = "Confidence",
 }

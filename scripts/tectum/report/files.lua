@@ -2,6 +2,7 @@
 local cells = require("tectum.results.cells")
 local html = require("tectum.report.html")
 local record = require("tectum.core.table").record
+local tables = require("tectum.tables")
 local tag, each = html.tag, html.each
 local files = {}
 
@@ -107,7 +108,8 @@ end
 
 --- The header and first rows of a CSV text: all of a short table, and a taste of a long one.
 ---@param text string
----@return string[][]
+---@return string[][] records
+---@return boolean is_cut
 local function first_records(text)
   local records, position = {}, 1
   while position <= #text and #records <= WHOLE_TABLE_ROWS do
@@ -117,10 +119,8 @@ local function first_records(text)
     end
     records[#records + 1], position = row, next_position
   end
-  for i = #records, position <= #text and FIRST_ROWS + 2 or #records + 1, -1 do
-    records[i] = nil
-  end
-  return records
+  local is_cut = position <= #text
+  return is_cut and { tables.unpack(records, 1, math.min(#records, FIRST_ROWS + 1)) } or records, is_cut
 end
 
 --- Columns that are empty in these rows are left out.
@@ -151,10 +151,10 @@ end
 ---@return tectum.Html
 function files.table(folder, file)
   local text, extension = read_shown(folder, file, MAX_TABLE_BYTES)
-  local records = text and extension == ".csv" and first_records(text) or {}
+  local records, is_cut = first_records(extension == ".csv" and text or "")
   local shown, size = #records - 1, file.rows and cells.count(file.rows, "row")
-  if shown > 0 and shown < (file.rows or 0) then
-    size = ("first %d of %s"):format(shown, size)
+  if shown >= 0 then
+    size = is_cut and ("first %d%s"):format(shown, size and " of " .. size or " rows") or cells.count(shown, "row")
   end
   local caption = tag("figcaption", { files.link(file), size and "· " .. size or false })
   return tag("figure.card", { caption, shown >= 0 and as_table(records) })

@@ -5,6 +5,7 @@ local tables = require("tectum.tables")
 local cells = {}
 
 local MAX_DEPTH = 4 -- Of a table in a cell.
+local MAX_EXACT_LABEL = 12 -- Characters.
 
 ---@param value any
 ---@param depth integer
@@ -51,6 +52,14 @@ function cells.rounded(value)
     value = tonumber(decimals <= 20 and base.format(value, decimals) or ("%.3g"):format(value))
   end
   return cells.line(value)
+end
+
+--- A value that names something, such as an axis's: exact unless that is long.
+---@param value any
+---@return string
+function cells.label(value)
+  local exact = cells.line(value)
+  return #exact <= MAX_EXACT_LABEL and exact or cells.rounded(value)
 end
 
 --- A cell as a number. Booleans count as 0 and 1, NaN is missing, and anything else raises.

@@ -2,10 +2,13 @@
 local cells = require("tectum.results.cells")
 local core = require("tectum.core.table")
 local csv = require("tectum.csv")
+local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local json = require("tectum.json")
 local tables = require("tectum.tables")
 local export = {}
+
+local MAX_TWIN_ROWS = 1000 -- A report shows a table in another format by its twin in CSV.
 
 -- The brackets and the star would be read as options of the line break before them.
 -- stylua: ignore
@@ -73,17 +76,17 @@ local function alignments(rows, columns, left, right)
   return table.concat(marks)
 end
 
----@type table<string, fun(path: string, rows: table[], columns: string[])>
-local WRITERS = {}
+---@type table<string, fun(rows: table[], columns: string[]): string>
+local FORMATS = {}
 
-WRITERS[".csv"] = function(path, rows, columns)
-  csv.write(path, columns, #rows, function(row, column)
+FORMATS[".csv"] = function(rows, columns)
+  return csv.encode(columns, #rows, function(row, column)
     local value = rows[row][column]
     return type(value) == "number" and value or cells.text(value)
   end)
 end
 
-WRITERS[".jsonl"] = function(path, rows, columns)
+FORMATS[".jsonl"] = function(rows, columns)
   local lines, keys = {}, {}
   for place, column in ipairs(columns) do
     keys[place] = json.encode(column) .. ":"
@@ -97,20 +100,20 @@ WRITERS[".jsonl"] = function(path, rows, columns)
     end
     lines[i] = "{" .. table.concat(members, ",") .. "}\n"
   end
-  core.save(path, table.concat(lines))
+  return table.concat(lines)
 end
 
-WRITERS[".md"] = function(path, rows, columns)
+FORMATS[".md"] = function(rows, columns)
   local lines = table_lines(rows, columns, markdown_cell, { "| ", " | ", " |\n" })
   table.insert(lines, 2, "|" .. alignments(rows, columns, " --- |", " ---: |") .. "\n")
-  core.save(path, table.concat(lines))
+  return table.concat(lines)
 end
 
-WRITERS[".tex"] = function(path, rows, columns)
+FORMATS[".tex"] = function(rows, columns)
   local lines = table_lines(rows, columns, latex_cell, { "", " & ", " \\\\\n" })
   local layout = #columns > 0 and alignments(rows, columns, "l", "r") or "l"
   lines[1] = "\\begin{tabular}{" .. layout .. "}\n\\hline\n" .. lines[1] .. "\\hline\n"
-  core.save(path, table.concat(lines) .. "\\hline\n\\end{tabular}\n")
+  return table.concat(lines) .. "\\hline\n\\end{tabular}\n"
 end
 
 --- Writes a whole file or none.
@@ -119,11 +122,13 @@ end
 ---@param columns string[]
 function export.save(path, rows, columns)
   local extension = type(path) == "string" and path:lower():match("%.[^./]+$")
-  if not WRITERS[extension] then
-    local known = table.concat(tables.keys(WRITERS), ", ")
+  if not FORMATS[extension] then
+    local known = table.concat(tables.keys(FORMATS), ", ")
     errors.usage("save: results are written as %s, not as %s", known, extension or errors.describe(path))
   end
-  WRITERS[extension](path, rows, columns)
+  core.save(path, FORMATS[extension](rows, columns))
+  local twin = extension ~= ".csv" and #rows <= MAX_TWIN_ROWS and FORMATS[".csv"](rows, columns) or nil
+  current.keep(path, "table", twin, twin and ".csv")
 end
 
 return export
