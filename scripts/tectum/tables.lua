@@ -4,6 +4,17 @@ local tables = {}
 
 tables.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
+---@param a string
+---@param b string
+---@return boolean
+local function has_lower_bytes(a, b)
+  local position = 1
+  while position <= #a and a:byte(position) == b:byte(position) do
+    position = position + 1
+  end
+  return (a:byte(position) or -1) < (b:byte(position) or -1)
+end
+
 --- The string keys, sorted, because the order of `pairs` changes between runs.
 ---@param t table
 ---@return string[]
@@ -14,7 +25,7 @@ function tables.keys(t)
       keys[#keys + 1] = key
     end
   end
-  table.sort(keys)
+  table.sort(keys, os.setlocale(nil, "collate") ~= "C" and has_lower_bytes or nil) -- On 5.4, < follows the locale.
   return keys
 end
 

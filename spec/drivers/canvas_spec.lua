@@ -41,6 +41,25 @@ describe("a canvas", function()
     assert.equal(0, ink():crop({ x = width + 1, y = 0, width = 59 - width, height = 40 }):sum())
   end)
 
+  it("dashes a line, and keeps to a clip until it is lifted", function()
+    canvas:clip({ x = -0.5, y = 0 }, { x = 39.5, y = 39 })
+    canvas:line({ { x = -0.5, y = 7 }, { x = 70, y = 7 } }, { stroke = WHITE, dash = 10 })
+    canvas:clip()
+    canvas:circle({ x = 50, y = 20 }, 3, { fill = WHITE })
+    assert.same({ 1, 0, 1, 0, 1 }, { ink():get(5, 7), ink():get(15, 7), ink():get(25, 7), ink():get(45, 7), ink():get(50, 20) })
+  end)
+
+  it("as a page, gives its file once", function()
+    for format, start in pairs({ svg = "<?xml", pdf = "%PDF-", png = "\137PNG\r" }) do
+      local page = require("tectum.core.canvas").page(format, 20, 10)
+      refuses("no pixels", page.pixels, page)
+      assert.equal(start, page:finish():sub(1, 5))
+      page:circle({ x = 1, y = 1 }, 1, { fill = WHITE })
+      refuses("finished", page.finish, page)
+    end
+    refuses("only a page", canvas.finish, canvas)
+  end)
+
   it("refuses mistakes by name", function()
     local origin = { x = 0, y = 0 }
     refuses("radius must be from 0 to 100000", canvas.circle, canvas, origin, 1e30, {})

@@ -97,7 +97,7 @@ function scales.logarithmic(low, high, how)
       local major = factor == 1 and exponent % stride == 0
         or (factor == 2 or factor == 5) and decades < 2.5
         or decades < 0.7
-      if value >= low * (1 - SLACK) and value <= high * (1 + SLACK) then
+      if value >= low * (1 - SLACK) and value <= high * (1 + SLACK) and (major or stride < 5) then
         ticks[#ticks + 1] = { value = value, label = major and tick_label(value, exponent) or nil }
       end
     end
