@@ -53,12 +53,12 @@ describe("a figure", function()
     local text = words(results.new(rows, {}, { axes = { "seed" } }), { y = "error" })
     assert_says(text, "Saccade", "Measured error (px)", "Median of 3 trials; band: 95% bootstrap interval.")
     local line, band = paths(BLUE_LINE)[1], paths('fill%-opacity[:=]"?0%.2')[1]
-    local function value(point)
-      return 20 * (point.y - line[1].y) / (line[2].y - line[1].y)
+    local function value(path, position)
+      return 20 * (path[position].y - path[1].y) / (line[2].y - line[1].y)
     end
-    assert.near(8, value(line[3]), 0.01)
-    assert.near(90, value(band[2]), 0.05)
-    assert.near(10, value(band[5]), 0.05)
+    assert.near(8, value(line, 3), 0.01)
+    assert.near(90, value(band, 2), 0.01)
+    assert.near(10, value(band, 5), 0.01)
     assert.is_true(line[2].y < line[1].y)
   end)
 
@@ -118,7 +118,7 @@ describe("a figure", function()
       rows[n] = { n = n, v = n % 3 }
     end
     assert_says(words(rows, { y = "v" }), "Means of rows in bins of 100.")
-    assert.equal(400, #paths(BLUE_LINE)[1])
+    assert.near(400, #paths(BLUE_LINE)[1], 5) -- Cairo joins segments that are in line.
     assert_says(words(rows, { kind = "scatter", y = "v" }), "drawn once")
     assert.is_true(#files.read(svg) < 1e6)
   end)
