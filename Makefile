@@ -2,8 +2,8 @@
 # make demo           runs the closed loop on the simulator
 # make test           runs the C checks and the specs
 # make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
-# make test-system    the C checks on emulated processors
-# make bench          times the product beside OpenCV: every case, or those in CASES
+# make test-system    the C checks on emulated processors, and reports in a browser
+# make bench          times the product, beside OpenCV where it can: every case, or those in CASES
 # make lint, format   check or format every file, or those in FILES
 #
 # Every goal but the first installs the Debian packages that it lacks. See docs/development.md.
@@ -15,7 +15,7 @@ PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev l
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
   libcairo2-dev libglib2.0-dev fonts-dejavu-core
 TEST_PACKAGES := lua-busted lua-yaml ffmpeg
-SYSTEM_TEST_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+SYSTEM_TEST_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lua-busted chromium poppler-utils locales
 BENCH_PACKAGES := g++ opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
@@ -34,7 +34,7 @@ demo:
 	@$(MAKE) -s $(PARALLEL) all
 	$(BUILD)/bin/tectum demo
 
-SPECS := $(filter-out spec/data/%,$(call find,spec,*_spec.lua))
+SPECS := $(filter-out spec/data/% spec/system/%,$(call find,spec,*_spec.lua))
 DATA_SPECS := $(if $(TECTUM_DATA),$(call find,spec/data,*_spec.lua))
 
 test:
@@ -53,17 +53,24 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) $(BUILD)/check
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check
 	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC=aarch64-linux-gnu-gcc
 	@tools/test-system.sh $(BUILD)
 
 LUA ?= lua5.4
+BENCH_LUA = LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' $(LUA)
+
+# These cases have no peer: each is a script of its own in experiments/bench.
+SOLO_CASES := results
+PEER_CASES = $(filter-out $(SOLO_CASES),$(CASES))
 
 bench:
 	$(call install_missing,$(PACKAGES) $(BENCH_PACKAGES))
 	@$(MAKE) -s $(PARALLEL) all $(BUILD)/opencv_peer
-	@LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' \
-	  $(LUA) experiments/bench/run.lua $(BUILD)/opencv_peer $(CASES)
+	$(if $(if $(CASES),$(PEER_CASES),all),@$(BENCH_LUA) experiments/bench/run.lua $(BUILD)/opencv_peer $(PEER_CASES))
+	@for case in $(filter $(SOLO_CASES),$(or $(CASES),$(SOLO_CASES))); do \
+	  echo; $(BENCH_LUA) experiments/bench/$$case.lua || exit; \
+	done
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # test-system.sh BUILD
 # Runs the C checks on emulated processors, and sees that each picks the widest instruction set that it has.
+# Then has other programs, a browser among them, read what the product writes.
 set -eu
 . tools/tally.sh
 
@@ -18,5 +19,10 @@ start arm-neon expect neon qemu-aarch64 -L /usr/aarch64-linux-gnu "$1/arm/check"
 start nehalem-sse2 expect sse2 qemu-x86_64 -cpu Nehalem "$1/check"
 start ivybridge-sse2 expect sse2 qemu-x86_64 -cpu IvyBridge "$1/check" # AVX, but not AVX2.
 start haswell-avx2 expect avx2 qemu-x86_64 -cpu Haswell "$1/check"
+finish
+
+TECTUM_BUILD=$(realpath "$1")
+export TECTUM_BUILD
+start system-specs env LUA_CPATH="$TECTUM_BUILD/lua5.4/?.so;;" lua5.4 "$(command -v busted)" -o plainTerminal spec/system
 finish
 conclude

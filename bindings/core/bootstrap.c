@@ -33,7 +33,8 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* means(sums, counts, resamples, cut, seed): the lowest and highest mean, once `cut` are dropped at each end. */
+/* means(sums, counts, resamples, cut, seed): the lowest and highest mean, once `cut` are dropped at each end.
+ */
 static int means(lua_State *L) {
     const int count = lua_istable(L, 1) ? (int)lua_rawlen(L, 1) : 0;
     const int resamples = (int)check_integer(L, 3, "bootstrap: resamples", 1, MAX_RESAMPLES);

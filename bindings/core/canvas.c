@@ -208,16 +208,11 @@ static void destroy_canvas(void *canvas) {
     driver->destroy(canvas);
 }
 
-static const luaL_Reg METHODS[] = {{"line", canvas_line},
-                                   {"polygon", canvas_polygon},
-                                   {"circle", canvas_circle},
-                                   {"text", canvas_text},
-                                   {"text_width", canvas_text_width},
-                                   {"image", canvas_image},
-                                   {"clip", canvas_clip},
-{"finish", canvas_finish},
-{"pixels", canvas_pixels},
-                                   {NULL, NULL}};
+static const luaL_Reg METHODS[] = {
+    {"line", canvas_line}, {"polygon", canvas_polygon},       {"circle", canvas_circle},
+    {"text", canvas_text}, {"text_width", canvas_text_width}, {"image", canvas_image},
+    {"clip", canvas_clip}, {"finish", canvas_finish},         {"pixels", canvas_pixels},
+    {NULL, NULL}};
 static const handle_type CANVAS = {"tectum.Canvas", METHODS, destroy_canvas};
 
 static void **push_canvas(lua_State *L) {

@@ -57,7 +57,8 @@ static void set_font_options(cairo_t *cairo, bool hinted) {
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_font_options_set_hint_style(options, hinted ? CAIRO_HINT_STYLE_SLIGHT : CAIRO_HINT_STYLE_NONE);
-    cairo_font_options_set_hint_metrics(options, hinted ? CAIRO_HINT_METRICS_DEFAULT : CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_metrics(options,
+                                        hinted ? CAIRO_HINT_METRICS_DEFAULT : CAIRO_HINT_METRICS_OFF);
     cairo_set_font_options(cairo, options);
     cairo_font_options_destroy(options);
 }
@@ -111,7 +112,8 @@ static cairo_surface_t *page_surface(tec_page_format format, GString *file, int 
         cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
     } else {
         const double zoom = TEC_PAGE_DPI / 72.0;
-        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(zoom * width), (int)lround(zoom * height));
+        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(zoom * width),
+                                             (int)lround(zoom * height));
         cairo_surface_set_device_scale(surface, zoom, zoom);
     }
     return surface;
@@ -120,7 +122,8 @@ static cairo_surface_t *page_surface(tec_page_format format, GString *file, int 
 static tec_status create_page(tec_canvas **created, tec_page_format format, int width, int height,
                               tec_error *err) {
     GString *file = g_string_new(NULL);
-    return create_on(created, page_surface(format, file, width, height), file, (tec_box){0, 0, width, height}, err);
+    return create_on(created, page_surface(format, file, width, height), file, (tec_box){0, 0, width, height},
+                     err);
 }
 
 static tec_status finish(tec_canvas *canvas, const char **bytes, size_t *size, tec_error *err) {
@@ -189,7 +192,8 @@ static bool is_noncharacter(gunichar code) {
 
 /* Sets the font, and returns a copy for g_free. Invalid bytes or noncharacters would stop cairo for good. */
 static char *prepare_text(cairo_t *cairo, const tec_text *text) {
-    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, text->bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           text->bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(cairo, text->size);
     char *valid = g_utf8_make_valid(text->bytes, (gssize)text->length);
     for (char *next = valid; *next; next = g_utf8_next_char(next))
@@ -278,7 +282,8 @@ static void draw_image(tec_canvas *canvas, const tec_image *image, tec_box box, 
     cairo_clip(cairo);
     cairo_scale(cairo, (double)box.width / image->width, (double)box.height / image->height);
     cairo_set_source_surface(cairo, canvas->staging, 0, 0);
-    if (has_pixels(cairo_get_target(cairo))) /* In an SVG this would turn the picture into a repeating tile. */
+    if (has_pixels(
+            cairo_get_target(cairo))) /* In an SVG this would turn the picture into a repeating tile. */
         cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
     cairo_set_operator(cairo, palette || canvas->file ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_SOURCE);
     cairo_paint(cairo);

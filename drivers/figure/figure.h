@@ -48,7 +48,8 @@ typedef struct {
     /** A black canvas of pixels. */
     tec_status (*create)(tec_canvas **canvas, int width, int height, tec_error *err);
     /** A white page that becomes a file's bytes. Its unit is the point, 1/72 inch, in place of the px. */
-    tec_status (*create_page)(tec_canvas **canvas, tec_page_format format, int width, int height, tec_error *err);
+    tec_status (*create_page)(tec_canvas **canvas, tec_page_format format, int width, int height,
+                              tec_error *err);
     void (*destroy)(tec_canvas *canvas);
     tec_box (*bounds)(const tec_canvas *canvas);
 

@@ -10,7 +10,11 @@ local svg, csv = folder .. "/figure.svg", folder .. "/rows.csv"
 local JOBS = {
   { name = "summary", method = "summary", given = { "true_error", by = "learner" } },
   { name = "line plot", method = "plot", given = { y = "true_error", by = "learner", file = svg } },
-  { name = "scatter plot", method = "plot", given = { kind = "scatter", y = "true_error", by = "learner", file = svg } },
+  {
+    name = "scatter plot",
+    method = "plot",
+    given = { kind = "scatter", y = "true_error", by = "learner", file = svg },
+  },
   { name = "save as CSV", method = "save", given = csv },
 }
 

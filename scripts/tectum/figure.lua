@@ -88,22 +88,33 @@ local SHARED_FIELDS = tables.merge(SHEET_FIELDS, {
 })
 
 figure.schemas = {
-  plot = settings.declare("plot", tables.merge(SHARED_FIELDS, {
-    x = { type = "string", help = "The column along x; by default n, or for bars the first of `by`." },
-    y = { type = "any", check = groups.names, help = "The column along y, or a list of columns." },
-    xlabel = { type = "string", help = "In place of the column's name and unit." },
-    ylabel = { type = "string", help = "In place of the column's name and unit." },
-    log = { type = "boolean", help = "Makes y logarithmic." },
-    range = { type = "table", check = check_range, help = "The ends of the y axis: { low, high }." },
-    bin = { type = "number", min = 1e-300, max = 1e300, help = "Averages a line over bins this wide along x." },
-    height = { type = "integer", min = 40, max = 1500, help = "Of the plot without its labels, in points." },
-    image = { type = "any", check = check_image, help = "The image under a scanpath, or its path." },
-    columns = COLUMNS,
-  })),
-  strip = settings.declare("strip", tables.merge(SHEET_FIELDS, {
-    pictures = { type = "table", required = true, check = check_pictures, help = "A list of { image = , caption = }." },
-    columns = COLUMNS,
-  })),
+  plot = settings.declare(
+    "plot",
+    tables.merge(SHARED_FIELDS, {
+      x = { type = "string", help = "The column along x; by default n, or for bars the first of `by`." },
+      y = { type = "any", check = groups.names, help = "The column along y, or a list of columns." },
+      xlabel = { type = "string", help = "In place of the column's name and unit." },
+      ylabel = { type = "string", help = "In place of the column's name and unit." },
+      log = { type = "boolean", help = "Makes y logarithmic." },
+      range = { type = "table", check = check_range, help = "The ends of the y axis: { low, high }." },
+      bin = { type = "number", min = 1e-300, max = 1e300, help = "Averages a line over bins this wide along x." },
+      height = { type = "integer", min = 40, max = 1500, help = "Of the plot without its labels, in points." },
+      image = { type = "any", check = check_image, help = "The image under a scanpath, or its path." },
+      columns = COLUMNS,
+    })
+  ),
+  strip = settings.declare(
+    "strip",
+    tables.merge(SHEET_FIELDS, {
+      pictures = {
+        type = "table",
+        required = true,
+        check = check_pictures,
+        help = "A list of { image = , caption = }.",
+      },
+      columns = COLUMNS,
+    })
+  ),
   grid = grid.schema,
 }
 local MOTOR_MAP = settings.declare("plot", tables.merge(SHEET_FIELDS, grid.schema.fields))

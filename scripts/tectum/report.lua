@@ -131,10 +131,12 @@ local function failed_trials(run)
   local items = each(messages, function(message, position)
     local count = #trials[message]
     local names = count == 1 and cells.rounded(trials[message][1]):sub(2, -2) or listed(trials[message])
-    local heading = count == 1 and tag("strong", names) or tag("details", { tag("summary", tag("strong", count .. " trials")), names })
+    local heading = count == 1 and tag("strong", names)
+      or tag("details", { tag("summary", tag("strong", count .. " trials")), names })
     return position <= MAX_FAILURES and tag("li.failed", { heading, tag("pre", message) })
   end)
-  items[#items + 1] = #messages > MAX_FAILURES and tag("li", "And " .. cells.count(#messages - MAX_FAILURES, "other error") .. ".")
+  items[#items + 1] = #messages > MAX_FAILURES
+    and tag("li", "And " .. cells.count(#messages - MAX_FAILURES, "other error") .. ".")
   return section("Failed trials", list_card(items))
 end
 

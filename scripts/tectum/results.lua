@@ -210,7 +210,7 @@ function Results:trials(column)
   self:check_column("trials", column)
   local means = {}
   for i, rows in ipairs(groups.split(self.rows, self.axes)) do
-    means[i] = statistics.mean(numbers(rows, column, "trials")) or 0 / 0
+    means[i] = statistics.mean(numbers(rows, column, "trials")) or (0 / 0)
   end
   return means
 end

@@ -46,7 +46,10 @@ describe("a canvas", function()
     canvas:line({ { x = -0.5, y = 7 }, { x = 70, y = 7 } }, { stroke = WHITE, dash = 10 })
     canvas:clip()
     canvas:circle({ x = 50, y = 20 }, 3, { fill = WHITE })
-    assert.same({ 1, 0, 1, 0, 1 }, { ink():get(5, 7), ink():get(15, 7), ink():get(25, 7), ink():get(45, 7), ink():get(50, 20) })
+    assert.same(
+      { 1, 0, 1, 0, 1 },
+      { ink():get(5, 7), ink():get(15, 7), ink():get(25, 7), ink():get(45, 7), ink():get(50, 20) }
+    )
   end)
 
   it("as a page, gives its file once", function()

@@ -63,7 +63,10 @@ describe("a figure", function()
   end)
 
   it("spaces decades evenly on a logarithmic axis, and notes what has no logarithm", function()
-    local text = words({ { n = 1, v = 1 }, { n = 2, v = 10 }, { n = 3, v = 1000 }, { n = 4, v = 0 } }, { y = "v", log = true })
+    local text = words(
+      { { n = 1, v = 1 }, { n = 2, v = 10 }, { n = 3, v = 1000 }, { n = 4, v = 0 } },
+      { y = "v", log = true }
+    )
     local line = paths(BLUE_LINE)[1]
     assert.near(2, (line[3].y - line[2].y) / (line[2].y - line[1].y), 0.001)
     assert_says(text, "At or below zero, and drawn at the foot of the axis: 1 point.")
@@ -71,7 +74,11 @@ describe("a figure", function()
 
   it("has bars as tall as the share of true", function()
     local rows = { { c = "a", hit = true }, { c = "b", hit = true }, { c = "b", hit = false }, { c = "b" } }
-    assert_says(words(rows, { kind = "bar", x = "c", y = "hit" }), "Hit (share)", "Missing or not finite: 1 of 4 values.")
+    assert_says(
+      words(rows, { kind = "bar", x = "c", y = "hit" }),
+      "Hit (share)",
+      "Missing or not finite: 1 of 4 values."
+    )
     local bars = paths(BLUE_LINE)
     assert.near(0.5, (bars[2][3].y - bars[2][1].y) / (bars[1][3].y - bars[1][1].y), 0.001)
   end)
@@ -92,15 +99,19 @@ describe("a figure", function()
     assert.not_matches("prism", words(figures.sweep():where { n = T.range(10) }, { y = "true_error" }))
   end)
 
-  it("marks a ramp as one change, and only the changes of the trials shown", function()
+  it("marks each ramp as one change, and only the changes of the trials shown", function()
     local rows, changes = {}, { { n = 2, key = "learn", value = false, seed = 2 } }
     for n = 1, 30 do
       rows[n] = { n = n, v = n, seed = 1 }
-      changes[#changes + 1] = n > 10 and n <= 20 and { n = n, key = "topdown", value = n / 20, ramp = true, seed = 1 } or nil
+      changes[#changes + 1] = n > 10 and n <= 20 and { n = n, key = "topdown", value = n / 20, ramp = true, seed = 1 }
+        or nil
+    end
+    for n = 21, 25 do
+      changes[#changes + 1] = { n = n, key = "topdown", value = (25 - n) / 5, ramp = true, seed = 1 }
     end
     local text = words(results.new(rows, {}, { axes = { "seed" }, changes = changes }), { y = "v" })
-    assert_says(text, "topdown → 1 ")
-    assert.same({ 1 }, { #paths(DASHED), text:find("learn") })
+    assert_says(text, "topdown → 1 topdown → 0 ")
+    assert.same({ 2 }, { #paths(DASHED), text:find("learn") })
   end)
 
   it("is drawn for no rows, one row, text on x and values that are not finite", function()
@@ -126,7 +137,12 @@ describe("a figure", function()
   it("puts a scanpath on the image's pixels", function()
     local image = T.map(40, 20):image()
     local rows = { { x = -0.5, y = -0.5 }, { x = 19.5, y = 19.5 }, {}, { x = 41, y = 0 } }
-    assert_says(words(rows, { kind = "scanpath", image = image }), "2 fixations.", "1 of 4", "Outside the image: 1 point.")
+    assert_says(
+      words(rows, { kind = "scanpath", image = image }),
+      "2 fixations.",
+      "1 of 4",
+      "Outside the image: 1 point."
+    )
     local line = paths(BLUE_LINE)[1]
     assert.same({ 192, 192 }, { line[2].x - line[1].x, line[2].y - line[1].y }) -- The image is 384 points wide.
   end)

@@ -19,7 +19,14 @@ describe("a scale", function()
   end)
 
   it("covers any range with ticks that differ", function()
-    for _, range in ipairs({ { 0, 0 }, { 7, 7 }, { 1e15, 1e15 + 1 }, { -9e299, 9e299 }, { 0, 5e-324 }, { 1e-99, 2e-99 } }) do
+    for _, range in ipairs({
+      { 0, 0 },
+      { 7, 7 },
+      { 1e15, 1e15 + 1 },
+      { -9e299, 9e299 },
+      { 0, 5e-324 },
+      { 1e-99, 2e-99 },
+    }) do
       local scale, seen = scales.linear(range[1], range[2], { ticks = 8, outward = true }), {}
       assert.is_true(scale.share(range[1]) >= -1e-6 and scale.share(range[2]) <= 1 + 1e-6)
       assert.is_true(#scale.ticks >= 3 and #scale.ticks <= 11)

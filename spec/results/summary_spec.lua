@@ -44,11 +44,24 @@ end)
 describe("a summary", function()
   it("counts, averages, and resamples whole trials", function()
     local summary = sweep():summary { "error", "hit", by = "learner" }
-    assert.same({ "learner", "column", "rows", "missing", "trials", "mean", "median", "low", "high" }, summary:columns())
+    assert.same(
+      { "learner", "column", "rows", "missing", "trials", "mean", "median", "low", "high" },
+      summary:columns()
+    )
     local b = { "b", alpha = 0.5 }
     -- Of two trials, a quarter of the resamples hold only the one, and a quarter only the other.
     assert.same({
-      { learner = "a", column = "error", rows = 5, missing = 1, trials = 2, mean = 4, median = 2.5, low = 2, high = 10 },
+      {
+        learner = "a",
+        column = "error",
+        rows = 5,
+        missing = 1,
+        trials = 2,
+        mean = 4,
+        median = 2.5,
+        low = 2,
+        high = 10,
+      },
       { learner = "a", column = "hit", rows = 5, missing = 3, trials = 1, mean = 0.5, median = 0.5 },
       { learner = b, column = "error", rows = 2, missing = 0, trials = 1, mean = 8, median = 8 },
       { learner = b, column = "hit", rows = 2, missing = 2, trials = 0 },

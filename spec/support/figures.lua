@@ -16,7 +16,8 @@ function figures.sweep()
         local error = place + random(0, 50) / (1 + (n - 1) % 20)
         rows[#rows + 1] = { n = n, time = n / 3 + seed / 7, true_error = error, label = label, seed = seed, Zone = 0.5 }
       end
-      changes[#changes + 1] = { n = 20, time = 7 + seed / 7, key = "prism", value = "flip_y", label = label, seed = seed }
+      changes[#changes + 1] =
+        { n = 20, time = 7 + seed / 7, key = "prism", value = "flip_y", label = label, seed = seed }
     end
   end
   return results.new(rows, { "n" }, { axes = { "label", "seed" }, changes = changes })
@@ -72,7 +73,9 @@ function figures.save_all(folder)
     settings = settings,
     versions = { tectum = "1" },
     expectations = expectations,
-    sweeps = { { axes = { label = figures.LABELS }, total = 6, failed = { { axes = { label = "<b>" }, error = "<b>" } } } },
+    sweeps = {
+      { axes = { label = figures.LABELS }, total = 6, failed = { { axes = { label = "<b>" }, error = "<b>" } } },
+    },
     files = listed,
   })
   return names

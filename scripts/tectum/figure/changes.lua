@@ -20,6 +20,19 @@ local LINE_PEN, RAMP_PEN = { stroke = style.MUTED, width = 0.5, dash = 2 }, { fi
 ---@field lane integer? The row of its name, from the plot upward; none if there was no room.
 ---@field x number? Where its name starts.
 
+--- Whether a change is the next step of a ramp: a schedule's, or a number that a script sets again and again.
+---@param span { first: tectum.Change, last: tectum.Change }
+---@param change tectum.Change
+---@return boolean
+local function continues(span, change)
+  local last = span.last
+  if type(last.value) ~= "number" or type(change.value) ~= "number" or last.ramp ~= change.ramp then
+    return false
+  end
+  local turns_back = change.ramp and (change.value - last.value) * (last.value - span.first.value) < 0
+  return not turns_back and (change.n == last.n + 1 or last.frame ~= nil and change.frame == last.frame + 1)
+end
+
 --- One trial's changes, with the many steps of a ramp joined into one.
 ---@param list tectum.Change[]
 ---@param column string
@@ -28,8 +41,7 @@ local function join_ramps(list, column)
   local joined, latest = {}, {}
   for _, change in ipairs(list) do
     local span = latest[change.key]
-    local last = span and type(span.last.value) == "number" and type(change.value) == "number" and span.last
-    if last and (last.ramp or change.n == last.n + 1) then
+    if span and continues(span, change) then
       span.last = change
     elseif type(change[column]) == "number" then
       latest[change.key] = { first = change, last = change }
@@ -82,7 +94,7 @@ end
 
 --- The marks on an axis of `column`, each at its median over the trials.
 ---@param results tectum.Results
----@param column string?
+---@param column string
 ---@return tectum.Mark[]
 function changes.marks(results, column)
   local offset, spans = OFFSETS[column], {}
@@ -102,7 +114,8 @@ function changes.marks(results, column)
         starts[i], ends[i] = span[column] + offset, span.last[column] + offset
       end
       local from, to = statistics.median(starts), statistics.median(ends)
-      marks[#marks + 1] = { key = alike[1].key, name = alike[1].name, from = from, to = to, varies = starts[1] ~= starts[#starts] }
+      marks[#marks + 1] =
+        { key = alike[1].key, name = alike[1].name, from = from, to = to, varies = starts[1] ~= starts[#starts] }
     end
   end
   return marks

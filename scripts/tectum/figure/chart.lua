@@ -125,7 +125,8 @@ local function draw_scatter(plot, list, positions)
   for _, one in ipairs(list) do
     total = total + #one.rows
   end
-  local cell = total > MAX_SCATTER_POINTS and math.sqrt((plot.right - plot.left) * (plot.bottom - plot.top) / SCATTER_CELLS)
+  local cell = total > MAX_SCATTER_POINTS
+    and math.sqrt((plot.right - plot.left) * (plot.bottom - plot.top) / SCATTER_CELLS)
   local radius = math.max(0.9, math.min(2.4, 7 / math.sqrt(math.sqrt(total))))
   for i, one in ipairs(list) do
     local taken, pen = {}, { fill = style.faded(one.look.color, total > 50 and 0.6 or 0.85) }
@@ -347,7 +348,7 @@ function chart.draw(sheet, results, options)
   if list[1] and (#options.y > 1 or options.by[1] and not named_on_x) then
     sheet:legend(list, kind.swatch)
   end
-  local marks = positions.names and {} or changes.marks(results, options.x)
+  local marks = positions.names and {} or changes.marks(results, options.x --[[@as string]])
   local plot = lay_out(sheet, positions, y, marks, options)
   if options.range then
     sheet:draw("clip", { x = 0, y = plot.top - 0.5 }, { x = sheet.width, y = plot.bottom + 0.5 })

@@ -38,7 +38,8 @@ function grid.rows(learner, given)
   if type(learner) ~= "table" or type(learner.aim) ~= "function" then
     errors.usage("grid: a learner is a table with an aim method, not %s", errors.describe(learner))
   end
-  local size = options.size or learner.width and grid.schema:check("size", { width = learner.width, height = learner.height })
+  local size = options.size
+    or learner.width and grid.schema:check("size", { width = learner.width, height = learner.height })
   if not size then
     errors.usage("grid: the learner has no width and height; give size = { width = , height = }")
   end
@@ -151,7 +152,9 @@ function grid.draw(sheet, results, options)
   for _, column in ipairs({ "x", "y", "pan", "tilt" }) do
     results:check_column("plot", column)
   end
-  local panels, drawn = series.split(results, options.by), 0
+  local panels, drawn =
+    series.split(results, options.by), --[[@as table[] ]]
+    0
   panels[1] = panels[1] or { name = "No values", rows = {} }
   for _, panel in ipairs(panels) do
     panel.nodes = nodes_of(panel.rows)

@@ -124,11 +124,13 @@ function pictures.strip(sheet, list, columns)
       return style.MARGIN + (i - first) * (width + GAP)
     end
     for i = first, last do
-      local box = place_image(sheet, list[i].image, { x = left(i), y = sheet.y + 1, width = width, height = 1.5 * width })
+      local box =
+        place_image(sheet, list[i].image, { x = left(i), y = sheet.y + 1, width = width, height = 1.5 * width })
       bottom = math.max(bottom, box.y + box.height)
     end
     for i = first, last do
-      sheet.y = math.max(sheet.y, sheet:caption(left(i) + width / 2, bottom + 1, list[i].caption or "", style.TICK, width))
+      sheet.y =
+        math.max(sheet.y, sheet:caption(left(i) + width / 2, bottom + 1, list[i].caption or "", style.TICK, width))
     end
     sheet.y = sheet.y + (last < #list and GAP or 0)
   end

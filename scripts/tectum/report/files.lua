@@ -1,4 +1,5 @@
 --- How the report shows the files of a run: figures embedded, tables by their first rows, and all of them linked.
+local base64 = require("tectum.core.base64").encode
 local cells = require("tectum.results.cells")
 local html = require("tectum.report.html")
 local record = require("tectum.core.table").record
@@ -34,35 +35,13 @@ local function read_shown(folder, file, limit)
   return bytes, path:sub(-4):lower()
 end
 
----@param bytes string
----@param kept string A pattern's set of the characters that need no escape.
----@return string
-local function percent_encode(bytes, kept)
-  local escapes = {}
-  for code = 0, 255 do
-    escapes[string.char(code)] = ("%%%02X"):format(code)
-  end
-  return (bytes:gsub("[^" .. kept .. "]", escapes))
-end
-
-local BASE64 = { ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(1, 64) }
-
----@param bytes string
----@return string
-local function base64(bytes)
-  local padding, floor = -#bytes % 3, math.floor
-  local text = (bytes .. ("\0"):rep(padding)):gsub("...", function(three)
-    local a, b, c = three:byte(1, 3)
-    local second, third = a % 4 * 16 + floor(b / 16), b % 16 * 4 + floor(c / 64)
-    return string.char(BASE64[floor(a / 4) + 1], BASE64[second + 1], BASE64[third + 1], BASE64[c % 64 + 1])
-  end)
-  return text:sub(1, #text - padding) .. ("="):rep(padding)
-end
-
 ---@param file tectum.RunFile
 ---@return tectum.Html
 function files.link(file)
-  return tag("a", { href = percent_encode(file.path, "A-Za-z0-9._/-"), (file.path:match("[^/]*$")) })
+  local address = file.path:gsub("[^A-Za-z0-9._/-]", function(character)
+    return ("%%%02X"):format(character:byte())
+  end)
+  return tag("a", { href = address, (file.path:match("[^/]*$")) })
 end
 
 --- The figure's width in points.
@@ -70,7 +49,8 @@ end
 ---@return number?
 local function figure_width(bytes)
   local high, low = bytes:match("^\137PNG............%z%z(.)(.)")
-  return high and (high:byte() * 256 + low:byte()) / PNG_PIXELS_PER_POINT or tonumber(bytes:match('width="(%d+)pt"') or "")
+  return high and (high:byte() * 256 + low:byte()) / PNG_PIXELS_PER_POINT
+    or tonumber(bytes:match('width="(%d+)pt"') or "")
 end
 
 --- As an image, an SVG can run nothing, and its names cannot collide with another's.
@@ -85,7 +65,8 @@ function files.figure(folder, file)
     local width = figure_width(bytes)
     local words = extension == ".svg" and bytes:match('<title>([^<"]*)</title>')
     local alt = words and html.trusted(words) or file.path
-    picture = tag("div.paper", tag("img", { src = source, alt = alt, width = width and math.floor(FIGURE_ZOOM * width) }))
+    picture =
+      tag("div.paper", tag("img", { src = source, alt = alt, width = width and math.floor(FIGURE_ZOOM * width) }))
   end
   return tag("figure.card", { picture, tag("figcaption", files.link(file)) })
 end
@@ -136,9 +117,13 @@ local function as_table(records)
     end
   end
   local function line(name, row)
-    return tag("tr", each(header, function(_, place)
-      return (used[place] or #records == 0) and tag(numeric[place] and name .. ".number" or name, (shown_cell(row[place] or "")))
-    end))
+    return tag(
+      "tr",
+      each(header, function(_, place)
+        return (used[place] or #records == 0)
+          and tag(numeric[place] and name .. ".number" or name, (shown_cell(row[place] or "")))
+      end)
+    )
   end
   local body = each(records, function(row)
     return line("td", row)

@@ -31,7 +31,9 @@ header p { flex-basis: 100%; }
   padding: 0.1rem 0.7rem; border: 1.5px solid; border-radius: 1rem;
   color: var(--tone); font-size: 0.875rem; font-weight: 600; white-space: nowrap;
 }
-.card { margin: 0 0 0.9rem; border: 1px solid var(--line); border-radius: 10px; background: var(--card); overflow: hidden; }
+.card {
+  margin: 0 0 0.9rem; border: 1px solid var(--line); border-radius: 10px; background: var(--card); overflow: hidden;
+}
 .card > p, .card > pre, .card > summary, figcaption, li { padding: 0.65rem 1rem; }
 .card > * + *, li + li { border-top: 1px solid var(--line); }
 .card.failed, li.failed { box-shadow: inset 3px 0 var(--tone); }

@@ -22,11 +22,13 @@ local LATEX_ESCAPES = {
 ---@param value any
 ---@return string
 local function markdown_cell(value)
-  return (cells.line(value):gsub("[\\`*_%[%]|~$]", "\\%0"):gsub("[<>&]", {
-    ["<"] = "&lt;",
-    [">"] = "&gt;",
-    ["&"] = "&amp;",
-  }))
+  return (
+    cells.line(value):gsub("[\\`*_%[%]|~$]", "\\%0"):gsub("[<>&]", {
+      ["<"] = "&lt;",
+      [">"] = "&gt;",
+      ["&"] = "&amp;",
+    })
+  )
 end
 
 ---@param value any
@@ -36,7 +38,9 @@ local function latex_cell(value)
   if type(value) == "number" and value < 0 then
     return "$-$" .. text:sub(2)
   end
-  return (text:gsub("%-%-+", function(hyphens) return (hyphens:gsub(".", "-{}")) end)) -- Two hyphens would become a dash.
+  return (text:gsub("%-%-+", function(hyphens)
+    return (hyphens:gsub(".", "-{}"))
+  end)) -- Two hyphens would become a dash.
 end
 
 --- One line for the header and one for each row.
