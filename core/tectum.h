@@ -264,6 +264,83 @@ typedef struct {
 /** The center of what is salient near `cell` in the latest frame. */
 tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell);
 
+/** The box of the thing at a point of the latest frame, in px of the image. It holds the point. */
+tec_box tec_saliency_extent(tec_saliency *saliency, tec_point point);
+
+/* ---- Top-down guidance (Ude, Moren and Cheng 2007, section 3) ----
+ *
+ * It works on samples of 4 px of the automatic working size, whatever the resolution of the saliency. */
+
+enum {
+    TEC_TRAITS = 7,
+    TEC_TARGET_PROTOTYPES = 8,
+    TEC_BACKGROUND_PROTOTYPES = 32,
+    TEC_PARTS_A_SIDE = 5,
+    TEC_PARTS = 25,
+    TEC_MAX_EXAMPLES = 8
+};
+
+/** Intensity, red-green, blue-yellow, and the strength of vertical, rising, horizontal and falling edges. */
+typedef struct {
+    float values[TEC_TRAITS];
+} tec_traits;
+
+/** One view of a target. Without a background, each frame stands in for it, and what follows is unused. */
+typedef struct {
+    tec_traits weights; /**< Of each trait in a distance; 0 if it is unknown. */
+    tec_traits mean;    /**< FeatureGate's target. */
+    int32_t target_count, background_count;
+    tec_traits target[TEC_TARGET_PROTOTYPES], background[TEC_BACKGROUND_PROTOTYPES];
+    float width, height;         /**< In working px. */
+    tec_traits parts[TEC_PARTS]; /**< A grid over the box and a rim around it, in reading order. */
+    float evidence,
+        gray_evidence; /**< What the prototypes say of the example itself, with and without color. */
+} tec_example;
+
+/** Learns an example from each box. What is in none is the background. TEC_EINVAL unless all lie inside. */
+tec_status tec_examples_learn(tec_example *examples, const tec_image *image, const tec_box *boxes, int count,
+                              tec_error *err);
+
+/** TEC_DENSE is FeatureGate's Eq. 8 alone, as a map. */
+typedef enum { TEC_LEARNED, TEC_FEATUREGATE, TEC_DENSE } tec_guidance;
+
+typedef struct {
+    tec_guidance method;
+    double alpha, beta; /**< FeatureGate's weights of distinctiveness and of inhibition. */
+} tec_guide_settings;
+
+typedef struct {
+    const tec_image *image;
+    const tec_saliency *saliency; /**< NULL, or a stage that has just taken the image, which saves work. */
+    const tec_map *mask;          /**< NULL, or of the guide's map's size: 1 where to look, else 0. */
+    double elapsed_s;
+} tec_guide_input;
+
+typedef struct {
+    tec_point point;      /**< In px of the image. */
+    double match;         /**< From 0 to 1, the example itself. Only TEC_LEARNED gives it. */
+    double width, height; /**< Of the example that matches, in px of the image; 0 if unknown. */
+} tec_sighting;
+
+typedef struct tec_guide tec_guide;
+
+/** Looks for any of the examples, which it copies, in images of one size. */
+tec_status tec_guide_new(tec_guide **guide, int width, int height, const tec_example *examples, int count,
+                         const tec_guide_settings *settings, tec_error *err);
+void tec_guide_free(tec_guide *guide);
+
+/** Takes the next frame. Allocates nothing. */
+tec_status tec_guide_update(tec_guide *guide, const tec_guide_input *input, tec_error *err);
+/** Drops what earlier frames left in the map. */
+void tec_guide_forget(tec_guide *guide);
+
+/** The top-down map, from 0 to 1, borrowed. TEC_LEARNED leaves it at 0 when nothing is like the target. */
+const tec_map *tec_guide_map(const tec_guide *guide);
+/** Gives each of the cells the highest value of the map in it. */
+void tec_guide_cells(const tec_guide *guide, tec_map *cells);
+/** The best place in the latest frame. A `bias`, unless NULL, has the map's size and multiplies it. */
+tec_status tec_guide_best(tec_guide *guide, tec_sighting *sighting, const tec_map *bias, tec_error *err);
+
 /* ---- Winner-take-all (Ude, Moren and Cheng 2007, Eq. 3-6). Positions are in cells. ---- */
 
 typedef struct {
@@ -275,7 +352,8 @@ typedef struct {
 typedef struct {
     bool fired;
     tec_point cell;
-    double value; /**< The integrated saliency there. */
+    double value;  /**< The integrated saliency there. */
+    double guided; /**< Its top-down part. */
 } tec_firing;
 
 typedef struct tec_network tec_network;
@@ -284,9 +362,11 @@ tec_status tec_network_new(tec_network **network, int columns, int rows, tec_err
 void tec_network_free(tec_network *network);
 
 /** Integrates a saliency map that has held for `elapsed_s`, and runs the network for that long, or to its
- *  first firing, or for at most a second. The winner is then inhibited. Allocates nothing. */
+ *  first firing, or for at most a second. The winner is then inhibited. `guided`, unless NULL, is the
+ *  top-down part of the saliency, which inhibition only halves. Allocates nothing. */
 tec_status tec_network_step(tec_network *network, tec_firing *firing, const tec_map *saliency,
-                            double elapsed_s, const tec_network_settings *settings, tec_error *err);
+                            const tec_map *guided, double elapsed_s, const tec_network_settings *settings,
+                            tec_error *err);
 
 /** After a saccade: forgets all activity. */
 void tec_network_reset(tec_network *network);
@@ -297,6 +377,8 @@ void tec_network_shift(tec_network *network, tec_point offset);
 const tec_map *tec_network_inhibition(const tec_network *network);
 void tec_network_clear_inhibition(tec_network *network);
 void tec_network_inhibit(tec_network *network, tec_point cell, double strength);
+/** The same, a little weaker, over a whole thing, given by its top left and bottom right. */
+void tec_network_inhibit_area(tec_network *network, tec_point first, tec_point last, double strength);
 
 /* ---- Predicting fixations, scored as in the MIT/Tuebingen saliency benchmark ---- */
 

@@ -26,6 +26,7 @@ local PARTS = {
   saliency = { "tectum.saliency", "of_picture" },
   sweep = { "tectum.sweep", "run" },
   sync = { "tectum.sync", "new" },
+  target = { "tectum.target", "new" },
 }
 
 ---@class tectum

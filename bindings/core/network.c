@@ -11,7 +11,7 @@ static int network_new(lua_State *L) {
     return 1;
 }
 
-/* step(cells, elapsed_s, { gamma, hold, inhibition }) -> { x, y, value } or nothing */
+/* step(cells, elapsed_s, { gamma, hold, inhibition }, guided?) -> { x, y, value, guided } or nothing */
 static int network_step(lua_State *L) {
     tec_network *network = check_handle(L, 1, &NETWORK);
     const tec_map *cells = check_map(L, 2, "the saliency");
@@ -20,13 +20,15 @@ static int network_step(lua_State *L) {
         .gamma = number_field(L, 4, "gamma"),
         .hold_s = number_field(L, 4, "hold"),
         .inhibition_s = boolean_field(L, 4, "inhibition") ? number_field(L, 4, "inhibition") : 0};
+    const tec_map *guided = lua_isnoneornil(L, 5) ? NULL : check_map(L, 5, "the top-down part");
     tec_firing firing;
     tec_error err;
-    check_status(L, tec_network_step(network, &firing, cells, elapsed_s, &settings, &err), &err);
+    check_status(L, tec_network_step(network, &firing, cells, guided, elapsed_s, &settings, &err), &err);
     if (!firing.fired)
         return 0;
     push_point(L, firing.cell);
     set_number(L, "value", firing.value);
+    set_number(L, "guided", firing.guided);
     return 1;
 }
 
@@ -60,6 +62,13 @@ static int network_inhibit(lua_State *L) {
     return 0;
 }
 
+static int network_inhibit_area(lua_State *L) {
+    tec_network *network = check_handle(L, 1, &NETWORK);
+    const tec_point first = check_point(L, 2, "the top left"), last = check_point(L, 3, "the bottom right");
+    tec_network_inhibit_area(network, first, last, check_number(L, 4, "the strength"));
+    return 0;
+}
+
 static void destroy(void *network) {
     tec_network_free(network);
 }
@@ -70,6 +79,7 @@ static const luaL_Reg METHODS[] = {{"step", network_step},
                                    {"inhibition", network_inhibition},
                                    {"clear_inhibition", network_clear_inhibition},
                                    {"inhibit", network_inhibit},
+                                   {"inhibit_area", network_inhibit_area},
                                    {NULL, NULL}};
 static const handle_type NETWORK = {"tectum.Network", METHODS, destroy};
 

@@ -1,9 +1,13 @@
 /* tectum.core.saliency: frames in, cells out. */
-#include "binding.h"
+#include "attention.h"
 
 static const char *const CHANNELS[] = {"intensity", "color",    "orientation", "motion",
                                        "disparity", "surround", NULL};
 static const handle_type SALIENCY;
+
+tec_saliency *check_saliency(lua_State *L, int index) {
+    return check_handle(L, index, &SALIENCY);
+}
 
 static tec_viewing_settings viewing_field(lua_State *L, int index) {
     lua_getfield(L, index, "viewing");
@@ -113,6 +117,18 @@ static int saliency_focus(lua_State *L) {
     return 1;
 }
 
+/* extent(point) -> a box */
+static int saliency_extent(lua_State *L) {
+    tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    const tec_box box = tec_saliency_extent(saliency, check_point(L, 2, "the point"));
+    lua_createtable(L, 0, 4);
+    set_integer(L, "x", box.x);
+    set_integer(L, "y", box.y);
+    set_integer(L, "width", box.width);
+    set_integer(L, "height", box.height);
+    return 1;
+}
+
 /* show(cells, width, height) -> a smooth map of that size */
 static int show(lua_State *L) {
     const tec_map *cells = check_map(L, 1, "the cells");
@@ -132,6 +148,7 @@ static const luaL_Reg METHODS[] = {{"update", saliency_update},
                                    {"expect_shift", saliency_expect_shift},
                                    {"forget", saliency_forget},
                                    {"focus", saliency_focus},
+                                   {"extent", saliency_extent},
                                    {NULL, NULL}};
 static const handle_type SALIENCY = {"tectum.Saliency", METHODS, destroy};
 

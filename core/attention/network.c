@@ -2,14 +2,16 @@
  * saliency, R the inhibition of return and d the frames elapsed at 30 Hz:
  *
  *     integrated = gamma^d integrated + (1 - gamma^d) G_0.5 S                        Eq. 3
- *     drive      = G_0.5 (integrated (1 - R))
+ *     drive      = G_0.5 (integrated (1 - R) + guided R / 2)
  *     du1/dt     = -u1 / tau1 + drive - c_in^2 G_6 u2 + c_ex^2 G_1 u2                Eq. 4-6
  *     du2/dt     = -u2 / tau2 + G_0.5 u1
  *
- * Both layers are kept from going negative; the linear form is unstable for stronger coupling. */
+ * `guided` is the top-down part of `integrated`. Were it fully inhibited, a target would lose every other
+ * firing. Both layers are kept from going negative; the linear form is unstable for stronger coupling. */
 #include "kernels/network.h"
 #include "attention/peak.h"
 #include "image/resample.h"
+#include "image/sizes.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,12 +25,17 @@ static const double PATIENCE = 0.7,
 static const double LEAST_SHARE = 0.15;  /* Of the best place, inhibited or not. */
 static const double LEAST_DRIVE = 0.002; /* Noise stays below it. */
 
-static const double INHIBITED_RADIUS = 2; /* Cells. A soft rim lies beyond. */
+static const double INHIBITED_RADIUS = 2;   /* Cells. A soft rim lies beyond. */
+static const double INHIBITED_MARGIN = 0.5; /* Around a thing, since its saliency reaches past its outline. */
+/* It leaves more than the threshold's least share, so that a lone large thing is still explored at the usual
+ * rate.
+ */
+static const double AREA_STRENGTH = 0.8;
 
 struct tec_network {
     tec_arena arena;
     tec_resampler narrow, excite, inhibit;
-    tec_map integrated, inhibition, drive, u1, u2, scratch[3];
+    tec_map integrated, guided, inhibition, drive, u1, u2, scratch[3];
     int size;          /* Floats in a map. The padding stays 0. */
     double behind_s;   /* Time that has not yet made up a step. */
     double resting_s;  /* What is left of the hold. */
@@ -43,7 +50,7 @@ tec_status tec_network_new(tec_network **out, int columns, int rows, tec_error *
     made.narrow = tec_resampler_new(arena, columns, rows, columns, rows, (tec_filter){TEC_GAUSSIAN, 0.5});
     made.excite = tec_resampler_new(arena, columns, rows, columns, rows, (tec_filter){TEC_GAUSSIAN, 1});
     made.inhibit = tec_resampler_new(arena, columns, rows, columns, rows, (tec_filter){TEC_GAUSSIAN, 6});
-    tec_map *maps[] = {&made.integrated, &made.inhibition, &made.drive,      &made.u1,
+    tec_map *maps[] = {&made.integrated, &made.guided,     &made.inhibition, &made.drive,     &made.u1,
                        &made.u2,         &made.scratch[0], &made.scratch[1], &made.scratch[2]};
     for (int i = 0; i < TEC_COUNT(maps); i++)
         *maps[i] = tec_arena_map(arena, columns, rows);
@@ -80,16 +87,20 @@ static double blurred_maximum(const tec_network *network, const tec_map *map) {
     return leak(network, blurred, 1, 0, blurred);
 }
 
-static void take_in(tec_network *network, const tec_map *saliency, double elapsed_s,
+static void take_in(tec_network *network, const tec_map *saliency, const tec_map *guided, double elapsed_s,
                     const tec_network_settings *settings) {
     const tec_map *scratch = &network->scratch[0];
     const double kept = pow(settings->gamma, 30 * elapsed_s);
     const double inhibition_kept = settings->inhibition_s > 0 ? exp(-elapsed_s / settings->inhibition_s) : 0;
     tec_resample(&network->narrow, scratch, saliency);
     leak(network, &network->integrated, kept, 1 - kept, scratch);
+    if (guided)
+        tec_resample(&network->narrow, scratch, guided);
+    leak(network, &network->guided, kept, guided ? 1 - kept : 0, scratch);
     leak(network, &network->inhibition, inhibition_kept, 0, scratch);
     TEC_KERNELS(tec_network_kernels)
-        ->damp(scratch->data, network->integrated.data, network->inhibition.data, network->size);
+        ->damp(scratch->data, network->integrated.data, network->guided.data, network->inhibition.data,
+               network->size);
     tec_resample(&network->narrow, &network->drive, scratch);
 }
 
@@ -123,7 +134,8 @@ static tec_firing fire(tec_network *network, const tec_network_settings *setting
         tec_network_inhibit(network, cell, 1);
     network->resting_s = settings->hold_s;
     network->charging_s = 0;
-    return (tec_firing){true, cell, tec_map_sample(&network->integrated, cell)};
+    return (tec_firing){true, cell, tec_map_sample(&network->integrated, cell),
+                        tec_map_sample(&network->guided, cell)};
 }
 
 static tec_firing run(tec_network *network, const tec_network_settings *settings) {
@@ -146,14 +158,17 @@ static tec_firing run(tec_network *network, const tec_network_settings *settings
 }
 
 tec_status tec_network_step(tec_network *network, tec_firing *firing, const tec_map *saliency,
-                            double elapsed_s, const tec_network_settings *settings, tec_error *err) {
+                            const tec_map *guided, double elapsed_s, const tec_network_settings *settings,
+                            tec_error *err) {
     if (saliency->width != network->u1.width || saliency->height != network->u1.height)
         return tec_fail(err, TEC_EINVAL, "winner-take-all: the map is %dx%d but the network is %dx%d",
                         saliency->width, saliency->height, network->u1.width, network->u1.height);
+    if (guided && TEC_SIZES_DIFFER(guided, saliency, err))
+        return err->status;
     if (!(elapsed_s >= 0 && settings->gamma >= 0 && settings->gamma < 1 && settings->hold_s >= 0))
         return tec_fail(err, TEC_EINVAL, "winner-take-all: times must not be negative, and gamma in [0, 1)");
     const unsigned float_mode = tec_flush_denormals();
-    take_in(network, saliency, elapsed_s, settings);
+    take_in(network, saliency, guided, elapsed_s, settings);
     const double skipped_s = fmax(0, network->behind_s + elapsed_s - LONGEST_RUN_S);
     network->behind_s = fmin(network->behind_s + elapsed_s, LONGEST_RUN_S);
     network->resting_s -= skipped_s;
@@ -164,13 +179,15 @@ tec_status tec_network_step(tec_network *network, tec_firing *firing, const tec_
 
 void tec_network_reset(tec_network *network) {
     clear(network, &network->integrated);
+    clear(network, &network->guided);
     clear(network, &network->u1);
     clear(network, &network->u2);
     network->behind_s = network->resting_s = network->charging_s = 0;
 }
 
 void tec_network_shift(tec_network *network, tec_point offset) {
-    const tec_map *maps[] = {&network->integrated, &network->u1, &network->u2}, *old = &network->scratch[0];
+    const tec_map *maps[] = {&network->integrated, &network->guided, &network->u1, &network->u2};
+    const tec_map *old = &network->scratch[0];
     for (int i = 0; i < TEC_COUNT(maps); i++) {
         memcpy(old->data, maps[i]->data, sizeof(float) * network->size);
         for (int y = 0; y < old->height; y++)
@@ -188,14 +205,25 @@ void tec_network_clear_inhibition(tec_network *network) {
     clear(network, &network->inhibition);
 }
 
-void tec_network_inhibit(tec_network *network, tec_point cell, double strength) {
-    const tec_map *map = &network->inhibition;
-    const double reach = INHIBITED_RADIUS + 2.5;
-    for (int y = (int)tec_clamp(cell.y - reach, 0, map->height); y < fmin(cell.y + reach, map->height); y++)
-        for (int x = (int)tec_clamp(cell.x - reach, 0, map->width); x < fmin(cell.x + reach, map->width);
+/* Full within `radius` of a rectangle, with a soft rim beyond. */
+static void inhibit_around(const tec_map *map, tec_point first, tec_point last, double radius,
+                           double strength) {
+    const double reach = radius + 2.5;
+    for (int y = (int)tec_clamp(first.y - reach, 0, map->height); y < fmin(last.y + reach, map->height); y++)
+        for (int x = (int)tec_clamp(first.x - reach, 0, map->width); x < fmin(last.x + reach, map->width);
              x++) {
-            const double beyond = fmax(0, hypot(x - cell.x, y - cell.y) - INHIBITED_RADIUS);
+            const double distance =
+                hypot(x - tec_clamp(x, first.x, last.x), y - tec_clamp(y, first.y, last.y));
+            const double beyond = fmax(0, distance - radius);
             float *value = tec_map_row(map, y) + x;
             *value = fmaxf(*value, (float)(tec_clamp(strength, 0, 1) * exp(-2 * beyond * beyond)));
         }
+}
+
+void tec_network_inhibit(tec_network *network, tec_point cell, double strength) {
+    inhibit_around(&network->inhibition, cell, cell, INHIBITED_RADIUS, strength);
+}
+
+void tec_network_inhibit_area(tec_network *network, tec_point first, tec_point last, double strength) {
+    inhibit_around(&network->inhibition, first, last, INHIBITED_MARGIN, AREA_STRENGTH * strength);
 }

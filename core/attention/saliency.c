@@ -1,10 +1,11 @@
 /* From features to saliency. Cues are summed in groups, and each group is normalized. A channel is one group,
  * except orientation: it has a group for each angle, whose mean is normalized once more. Surround needs no
  * center-surround, and has none. */
+#include "attention/saliency.h"
 #include "attention/contrast.h"
 #include "attention/peak.h"
+#include "attention/spread.h"
 #include "attention/viewing.h"
-#include "features/channels.h"
 #include "features/supplied.h"
 #include "kernels/filter.h"
 
@@ -32,6 +33,7 @@ struct tec_saliency {
     int channel_count; /* The built-in ones, wanted or not, and the caller's own. */
     tec_contrast contrast;
     tec_resampler enlarge; /* From the cells to the detail. */
+    tec_spreader spreader;
     bool is_viewing;
     tec_viewing viewing;
 
@@ -113,6 +115,7 @@ static void init(tec_saliency *saliency, const tec_saliency_settings *settings) 
     cell_maps_new(arena, &saliency->cells, 1, working);
     saliency->detail = tec_arena_map(arena, tec_level_size(working.width, TEC_FINE_LEVEL),
                                      tec_level_size(working.height, TEC_FINE_LEVEL));
+    saliency->spreader = tec_spreader_new(arena, saliency->detail.width, saliency->detail.height);
     saliency->is_viewing = settings->model == TEC_MODEL_VIEWING;
     if (saliency->is_viewing && !arena->failed)
         tec_viewing_init(&saliency->viewing, arena, &settings->viewing, saliency->channels.intensity_pyramid);
@@ -302,12 +305,11 @@ const tec_map *tec_saliency_conspicuity(const tec_saliency *saliency, tec_channe
     return saliency->present[channel] ? &saliency->conspicuity[channel] : NULL;
 }
 
-/* ---- A winner ---- */
-
-static tec_point rescale(tec_point point, const tec_map *from, int width, int height) {
-    return (tec_point){(point.x + 0.5) * width / from->width - 0.5,
-                       (point.y + 0.5) * height / from->height - 0.5};
+const tec_channels *tec_saliency_channels(const tec_saliency *saliency) {
+    return &saliency->channels;
 }
+
+/* ---- A winner ---- */
 
 tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
     enum { MOVES = 3 };
@@ -328,11 +330,23 @@ tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
     tec_contrast_detail(&saliency->contrast, detail, saliency->cues, saliency->cue_weights,
                         saliency->cues_present);
     add_fine_surround(saliency);
-    tec_point point = rescale(cell, &saliency->cells, detail->width, detail->height);
+    tec_point point = tec_rescale(cell, &saliency->cells, detail->width, detail->height);
     for (int i = 0; i < MOVES; i++)
         point = tec_centroid_near(detail, point, radius);
-    point = rescale(point, detail, saliency->size.width, saliency->size.height);
+    point = tec_rescale(point, detail, saliency->size.width, saliency->size.height);
     focus.point = (tec_point){tec_clamp(point.x, 0, saliency->size.width - 1),
                               tec_clamp(point.y, 0, saliency->size.height - 1)};
     return focus;
+}
+
+tec_box tec_saliency_extent(tec_saliency *saliency, tec_point point) {
+    const tec_map *detail = &saliency->detail;
+    const double x = (double)saliency->size.width / detail->width,
+                 y = (double)saliency->size.height / detail->height;
+    tec_resample(&saliency->enlarge, detail, &saliency->cells);
+    const tec_box box = tec_spread(&saliency->spreader, &saliency->channels, detail,
+                                   (tec_point){(point.x + 0.5) / x - 0.5, (point.y + 0.5) / y - 0.5});
+    const int left = (int)(x * box.x), top = (int)(y * box.y);
+    return (tec_box){left, top, tec_min((int)ceil(x * (box.x + box.width)), saliency->size.width) - left,
+                     tec_min((int)ceil(y * (box.y + box.height)), saliency->size.height) - top};
 }

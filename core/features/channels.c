@@ -23,14 +23,14 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
     const int first_kept = viewing || surround || (multiscale && wanted[TEC_ORIENTATION]) ? 0 : 1;
     channels->intensity_pyramid =
         tec_pyramid_new(arena, size.width, size.height, first_kept, TEC_FINE_LEVEL, TEC_HALVE);
-    for (int i = 0; i < 2 && (wanted[TEC_COLOR] || surround); i++)
+    for (int i = 0; i < 2; i++)
         channels->opponent_pyramids[i] = tec_pyramid_new(
             arena, size.width, size.height, surround ? 0 : TEC_FINE_LEVEL, TEC_FINE_LEVEL, TEC_HALVE);
     if (arena->failed)
         return;
 
     channels->intensity.levels[TEC_FINE_LEVEL] = &channels->intensity_pyramid[TEC_FINE_LEVEL].map;
-    for (int i = 0; i < 2 && wanted[TEC_COLOR]; i++)
+    for (int i = 0; i < 2; i++)
         channels->opponents[i].levels[TEC_FINE_LEVEL] = &channels->opponent_pyramids[i][TEC_FINE_LEVEL].map;
     if (wanted[TEC_ORIENTATION])
         tec_orientation_init(&channels->orientation, arena, channels->intensity_pyramid, multiscale);

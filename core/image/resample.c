@@ -111,6 +111,10 @@ tec_resampler tec_resampler_new(tec_arena *arena, int in_width, int in_height, i
     return resampler_new(arena, x, tec_taps_new(arena, in_height, out_height, filter), 1);
 }
 
+tec_resampler tec_resampler_from_taps(tec_arena *arena, tec_taps x, tec_taps y) {
+    return resampler_new(arena, x, y, 1);
+}
+
 tec_resampler tec_image_resampler_new(tec_arena *arena, int in_width, int in_height, int out_width,
                                       int out_height) {
     const tec_filter filter = {.shape = TEC_TRIANGLE};

@@ -40,6 +40,8 @@ typedef struct {
 
 tec_resampler tec_resampler_new(tec_arena *arena, int in_width, int in_height, int out_width, int out_height,
                                 tec_filter filter);
+/** For a filter that differs between the axes. */
+tec_resampler tec_resampler_from_taps(tec_arena *arena, tec_taps x, tec_taps y);
 /** The maps have the resampler's sizes, and must not overlap. */
 void tec_resample(const tec_resampler *resampler, const tec_map *out, const tec_map *in);
 

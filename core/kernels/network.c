@@ -11,9 +11,11 @@ static float leak(float *state, float keep, float gain, const float *input, int 
     return vlargest(highest);
 }
 
-static void damp(float *out, const float *input, const float *inhibition, int n) {
-    for (int x = 0; x < n; x += TEC_LANES)
-        vstore(out + x, vload(input + x) * (1 - vload(inhibition + x)));
+static void damp(float *out, const float *input, const float *guided, const float *inhibition, int n) {
+    for (int x = 0; x < n; x += TEC_LANES) {
+        const vf share = vload(inhibition + x);
+        vstore(out + x, vload(input + x) * (1 - share) + 0.5F * vload(guided + x) * share);
+    }
 }
 
 static void couple(float *near, float near_gain, const float *far, float far_gain, const float *drive,

@@ -5,14 +5,15 @@ local errors = require("tectum.errors")
 local image = require("tectum.image")
 local network = require("tectum.core.network")
 local overrides = require("tectum.overrides")
+local returns = require("tectum.attention.returns")
 local saliency = require("tectum.saliency")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
+local topdown = require("tectum.attention.topdown")
 local view = require("tectum.view")
 local attention = {}
 
 local FRAME_S = 1 / 30 -- For frames that have no time.
-local MEMORY_SPANS = 4 -- Time constants after which a fixation is forgotten.
 
 ---@type table<string, tectum.Setting>
 attention.fields = tables.merge(saliency.fields, {
@@ -53,7 +54,8 @@ local FRAME_KEYS = { image = true, right = true, time = true, pose = true, index
 
 ---@class tectum.Winner: tectum.Point
 ---@field value number The integrated saliency there.
----@field channel string The channel that adds most there.
+---@field channel string The channel that adds most there, or "topdown".
+---@field box tectum.Box The extent of the thing.
 
 ---@class tectum.Attention
 ---@field settings table
@@ -63,42 +65,22 @@ local FRAME_KEYS = { image = true, right = true, time = true, pose = true, index
 ---@field private size tectum.Size
 ---@field private stage tectum.Stage
 ---@field private network any
+---@field private topdown tectum.Topdown
+---@field private returns tectum.Returns
+---@field private bottom_up tectum.Map
 ---@field cells tectum.Map The latest saliency, before it is enlarged.
 ---@field private time number?
 ---@field private pose tectum.Pose?
----@field private fixations { point: tectum.Point, pose: tectum.Pose, time: number }[]
 local Attention = {}
 Attention.__index = Attention
-
----@param point tectum.Point
----@param from tectum.Size
----@param to tectum.Size
----@return tectum.Point
-local function rescale(point, from, to)
-  return { x = (point.x + 0.5) * to.width / from.width - 0.5, y = (point.y + 0.5) * to.height / from.height - 0.5 }
-end
 
 --- Forgets the previous frames, as after a saccade. Inhibition of return stays.
 function Attention:reset()
   if self.network then
     self.stage:forget()
+    self.topdown:forget()
     self.network:reset()
     self.restarts = true
-  end
-end
-
---- Draws inhibition of return for a new pose. Each fixation's direction is worked out afresh, so that the
---- memory improves with the learner.
----@private
----@param pose tectum.Pose
-function Attention:redraw_inhibition(pose)
-  self.network:clear_inhibition()
-  for _, fixation in ipairs(self.settings.inhibition and self.fixations or {}) do
-    local point = view.transfer(self.learner, fixation.point, fixation.pose, pose, self.size)
-    if point then
-      local strength = math.exp((fixation.time - self.time) / self.settings.inhibition)
-      self.network:inhibit(rescale(point, self.size, self.cells), strength)
-    end
   end
 end
 
@@ -109,7 +91,7 @@ end
 function Attention:turn_to(pose)
   local fovea, turn = view.fovea(self.size), view.turn(self.pose, pose)
   local moved = view.transfer(self.learner, fovea, self.pose, pose, self.size)
-  local from, to = rescale(fovea, self.size, self.cells), moved and rescale(moved, self.size, self.cells)
+  local from, to = view.rescale(fovea, self.size, self.cells), moved and view.rescale(moved, self.size, self.cells)
   if moved and to and view.distance(from, to) <= 1 and turn <= 5 then
     self.stage.core:expect_shift { x = moved.x - fovea.x, y = moved.y - fovea.y }
     if turn > 0 then
@@ -119,17 +101,7 @@ function Attention:turn_to(pose)
     self:reset()
   end
   if turn > 0 then
-    self:redraw_inhibition(pose)
-  end
-end
-
----@private
----@param cell tectum.Point
-function Attention:remember(cell)
-  local fixations = self.fixations
-  fixations[#fixations + 1] = { point = rescale(cell, self.cells, self.size), pose = self.pose, time = self.time }
-  while fixations[1] and self.time - fixations[1].time >= MEMORY_SPANS * (self.settings.inhibition or 0) do
-    table.remove(fixations, 1)
+    self.returns:redraw(pose, self.time)
   end
 end
 
@@ -157,6 +129,26 @@ function Attention:check_frame(frame)
   end
 end
 
+--- The winner that a firing stands for, which is then inhibited as a whole; nil if it is masked or gone.
+---@private
+---@param firing { x: number, y: number, value: number, guided: number }
+---@return tectum.Winner?
+function Attention:winner_of(firing)
+  local winner
+  if firing.guided > firing.value / 2 then
+    winner = self.topdown:winner(self.network:inhibition())
+  else
+    winner = self.stage:focus(firing)
+  end
+  if not winner or not self.topdown:allows(winner) then
+    return nil
+  end
+  winner.value, winner.box = firing.value, winner.box or self.stage.core:extent(winner)
+  local place = winner.channel == "topdown" and winner or view.rescale(firing, self.cells, self.size)
+  self.returns:add(place, winner.box, self.pose, self.time)
+  return winner
+end
+
 --- Takes the next frame. Returns a winner when the network fires, about twice a second.
 ---@param frame { image: tectum.Image, right: tectum.Image?, time: number?, index: integer?, pose: tectum.Pose? }
 ---@return tectum.Winner?
@@ -166,16 +158,22 @@ function Attention:step(frame)
   if not self.stage then
     self.size = { width = frame.image.width, height = frame.image.height }
     self.stage = saliency.new_stage(self.size, self.settings, saliency.selected(self.settings))
+    self.topdown = topdown.new(self.size, self.settings, self.learner)
   elseif pose and self.pose then
     self:turn_to(pose)
   end
   local time = frame.time or (self.time and self.time + FRAME_S) or 0
   local seen = { image = frame.image, right = frame.right, time = time, index = frame.index }
-  self.cells = self.stage:update(seen, self.settings.weights, self.cells)
-  self.network = self.network or network.new(self.cells.width, self.cells.height)
-
   local elapsed_s = self.time and time - self.time or FRAME_S
-  self.time, self.pose = time, pose or self.pose
+  self.bottom_up = self.stage:update(seen, self.settings.weights, self.bottom_up)
+  self.topdown:update(frame.image, elapsed_s, pose or self.pose, self.stage)
+  local cells, guided = self.topdown:mix_cells(self.bottom_up)
+  if not self.network then
+    self.network = network.new(cells.width, cells.height)
+    self.returns = returns.new(self.network, self.size, self.settings, self.learner)
+  end
+
+  self.cells, self.time, self.pose = cells, time, pose or self.pose
   if self.restarts and elapsed_s > FRAME_S then -- While the head moved nothing was seen, but inhibition faded.
     self.network:step(self.cells * 0, elapsed_s - FRAME_S, self.settings)
     self.network:reset()
@@ -183,31 +181,42 @@ function Attention:step(frame)
   end
   self.restarts = false
 
-  local cell = self.network:step(self.cells, elapsed_s, self.settings)
-  if not cell then
-    return nil
-  elseif self.pose then
-    self:remember(cell)
-  end
-  local winner = self.stage:focus(cell)
-  winner.value = cell.value
-  return winner
+  local firing = self.network:step(cells, elapsed_s, self.settings, guided)
+  return firing and self:winner_of(firing)
 end
 
---- The latest frame's "saliency", "inhibition" or a channel's conspicuity, at the image's size.
+--- Where the target is in the latest frame; nil if it is absent.
+---@param least number? The match that counts as present, from 0 to 1.
+---@return tectum.Sighting?
+function Attention:find(least)
+  if least ~= nil and not (settings.is_finite(least) and least >= 0 and least <= 1) then
+    errors.usage("find: the least match must be a number from 0 to 1, not %s", errors.describe(least))
+  elseif not self.network then
+    errors.usage("find: there is nothing to search before the first frame")
+  end
+  local sighting = self.topdown:find(least or topdown.PRESENT)
+  if sighting then
+    sighting.box = sighting.box or self.stage.core:extent(sighting)
+  end
+  return sighting
+end
+
+--- The latest frame's "saliency", "topdown", "inhibition" or a channel's conspicuity, at the image's size.
 ---@param name string?
 ---@return tectum.Map
 function Attention:map(name)
   name = name or "saliency"
-  local names = { "saliency", "inhibition", tables.unpack(tables.keys(channel.weights)) }
+  local names = { "saliency", "topdown", "inhibition", tables.unpack(tables.keys(channel.weights)) }
   if not tables.find(names, name) then
     errors.unknown("attention", "map", name, names)
   elseif not self.network then
     errors.usage("attention: there is no %s map before the first frame", name)
+  elseif name == "saliency" then
+    return self.topdown:mix_map(saliency.show(self.bottom_up, self.size))
+  elseif name == "topdown" then
+    return self.topdown:map()
   end
-  local cells = name == "saliency" and self.cells
-    or name == "inhibition" and self.network:inhibition()
-    or self.stage:conspicuity(name)
+  local cells = name == "inhibition" and self.network:inhibition() or self.stage:conspicuity(name)
   if not cells then
     errors.usage("attention: the %s channel is not in use; check `channels`, and that frames have its input", name)
   end
@@ -238,10 +247,7 @@ function attention.with_settings(values, learner)
   end
   local channels = saliency.selected(values)
   local only_disparity = #channels == 1 and channels[1] == "disparity"
-  return setmetatable(
-    { settings = values, learner = learner, fixations = {}, only_disparity = only_disparity },
-    Attention
-  )
+  return setmetatable({ settings = values, learner = learner, only_disparity = only_disparity }, Attention)
 end
 
 --- The settings that `--set` reaches: its `learner` is a name, which only T.gaze can use.

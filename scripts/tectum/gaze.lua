@@ -78,6 +78,7 @@ gaze.schemas = {
 ---@field last_row_s number
 ---@field blind_until_s number
 ---@field stopped boolean?
+---@field search tectum.Finding? What the latest search concluded.
 local Gaze = {}
 Gaze.__index = Gaze
 
@@ -337,12 +338,20 @@ function Gaze:map(name)
   return self.attention:map(name)
 end
 
+--- As `find` of T.attention.
+---@param least number?
+---@return tectum.Sighting?
+function Gaze:find(least)
+  return self.attention:find(least)
+end
+
 --- The counts so far: frames, seconds, saccades, how many were learned from, and `reasons` why others were not;
 --- the camera's `latency` as it was seen, and the `learner`'s report.
 ---@return table
 function Gaze:status()
   local status = tables.merge(self.done, { learned = 0, reasons = {}, pose = self.head and self.head:pose() })
   status.latency = self.settling:usual_delay() and self.latest.lag
+  status.search = self.search
   status.learner = self.learner.name == "geometric" and self.learner:report() or nil
   for _, row in ipairs(self.rows) do
     if row.learned then

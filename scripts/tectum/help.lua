@@ -17,6 +17,8 @@ function help.topics()
     summary = require("tectum.results").schema,
     schedule = require("tectum.gaze.schedule").schema,
     sweep = require("tectum.sweep").schema,
+    target = require("tectum.target").schema,
+    ["guidance featuregate"] = require("tectum.attention.topdown").schemas.featuregate,
     ["camera sim"] = require("tectum.cameras.sim").schema,
     ["head sim"] = require("tectum.heads.sim").schema,
   })

@@ -8,6 +8,7 @@ local overrides = require("tectum.overrides")
 local settings = require("tectum.settings")
 local stage = require("tectum.stage")
 local tables = require("tectum.tables")
+local topdown = require("tectum.attention.topdown")
 local viewing = require("tectum.viewing")
 local saliency = {}
 
@@ -18,7 +19,7 @@ local MODELS = {
 }
 
 ---@type table<string, tectum.Setting>
-saliency.fields = {
+saliency.fields = tables.merge(topdown.fields, {
   model = {
     type = "choice",
     choices = tables.keys(MODELS),
@@ -58,7 +59,7 @@ saliency.fields = {
     help = "The largest disparity searched, as a share of the image's width.",
   },
   threads = { type = "integer", min = 1, max = 1, default = 1, help = "Threads that work on a frame." },
-}
+})
 saliency.schema = settings.declare("saliency", saliency.fields)
 
 --- The channels that settings select.
@@ -127,10 +128,8 @@ function saliency.of_picture(picture, options)
       errors.describe(picture)
     )
   end
-  return saliency.show(
-    saliency.cells(picture, current.settings(saliency.schema:resolve(overrides.apply(saliency.schema, options)))),
-    picture
-  )
+  local values = current.settings(saliency.schema:resolve(overrides.apply(saliency.schema, options)))
+  return topdown.of_picture(saliency.show(saliency.cells(picture, values), picture), picture, values)
 end
 
 return saliency

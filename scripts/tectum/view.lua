@@ -40,6 +40,25 @@ function view.distance(a, b)
   return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
 end
 
+--- The same place in a picture of another size.
+---@param point tectum.Point
+---@param from tectum.Size
+---@param to tectum.Size
+---@return tectum.Point
+function view.rescale(point, from, to)
+  return { x = (point.x + 0.5) * to.width / from.width - 0.5, y = (point.y + 0.5) * to.height / from.height - 0.5 }
+end
+
+--- The whole pixels of a box that lie in an image; nil if there are none.
+---@param box tectum.Box
+---@param size tectum.Size
+---@return tectum.Box?
+function view.clip(box, size)
+  local left, right = math.max(0, math.floor(box.x + 0.5)), math.min(size.width, math.floor(box.x + box.width + 0.5))
+  local top, bottom = math.max(0, math.floor(box.y + 0.5)), math.min(size.height, math.floor(box.y + box.height + 0.5))
+  return left < right and top < bottom and { x = left, y = top, width = right - left, height = bottom - top } or nil
+end
+
 --- Whether a point is in the image, or outside by no more than the image's own size.
 ---@param size tectum.Size
 ---@param point any

@@ -212,7 +212,7 @@ CHECK(network_fires_when_and_where_the_equations_do) {
         int steps = 0, cell;
         EXPECT(tec_network_new(&network, saliency.width, saliency.height, &err) == TEC_OK);
         for (; !firing.fired && steps < 1000; steps++)
-            EXPECT(tec_network_step(network, &firing, &saliency, 0.01, &settings, &err) == TEC_OK);
+            EXPECT(tec_network_step(network, &firing, &saliency, NULL, 0.01, &settings, &err) == TEC_OK);
         tec_network_free(network);
         EXPECT_NEAR(steps, plain_firing(arena, plain_of(arena, &saliency), &cell), 0);
         const int column = cell % saliency.width, row = cell / saliency.width;

@@ -10,6 +10,26 @@ describe("on Middlebury's pairs", function()
   end)
 end)
 
+describe("top-down search", function()
+  local function clip(name)
+    return data.folder .. "tracking/" .. name .. "/video.mp4", data.folder .. "tracking/" .. name .. "/boxes.csv"
+  end
+  local ball, ball_boxes = clip("ball")
+
+  for name, arguments in pairs {
+    table1 = { ball, ball_boxes },
+    fast = { clip("ball1") },
+    exemplar = { data.folder .. "search/exemplar/pairs.csv", data.folder .. "search/exemplar/images" },
+    conjunction = {},
+    boxes = { ball, ball_boxes, unpack(data.files("fixations/scene/images", ".jpg")) },
+    simulator = { 4, unpack(data.files("panoramas", ".jpg")) },
+  } do
+    it("passes its test of " .. name, function()
+      assert_passes("search/" .. name .. ".lua", unpack(arguments))
+    end)
+  end
+end)
+
 describe("on the panoramas", function()
   local panoramas = data.files("panoramas", ".jpg")
 

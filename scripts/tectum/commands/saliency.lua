@@ -7,6 +7,7 @@ local overrides = require("tectum.overrides")
 local saliency = require("tectum.saliency")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
+local topdown = require("tectum.attention.topdown")
 
 local truth = require("tectum.gaze.setup").schema.fields.truth
 local OVERRIDABLE = settings.declare("saliency", tables.merge(attention.fields, { truth = truth }))
@@ -20,7 +21,7 @@ local function save_map(picture, path, values)
   if not attention.would_fire(cells, values) then
     cells = cells * 0
   end
-  saliency.show(cells, picture):save(path)
+  topdown.of_picture(saliency.show(cells, picture), picture, values):save(path)
 end
 
 ---@param camera tectum.Camera

@@ -2,6 +2,7 @@
 local heads = require("tectum.head")
 local patch = require("tectum.gaze.patch")
 local pursuit = require("tectum.gaze.pursuit")
+local search = require("tectum.gaze.search")
 local settings = require("tectum.settings")
 local tables = require("tectum.tables")
 local view = require("tectum.view")
@@ -142,6 +143,7 @@ local POLICIES = {
       end
     end,
   },
+  search = search,
 }
 
 policies.names = tables.keys(POLICIES)

@@ -17,6 +17,7 @@ local KINDS = { "overlay", "video" }
 ---@field private writers table<string, any>
 ---@field private takes table<string, string> The files being written.
 ---@field private painter tectum.Painter?
+---@field private winner tectum.Winner?
 ---@field private scanpath tectum.Point[]
 local Recorder = {}
 Recorder.__index = Recorder
@@ -96,6 +97,16 @@ function Recorder:ring(g, frame)
   end
 end
 
+--- The latest winner's box. On a head the view soon changes, so there is none.
+---@private
+---@param g tectum.Gaze
+---@return tectum.Box?
+function Recorder:box(g)
+  local winner = g.news.winner or self.winner
+  self.winner = not g.head and winner or nil
+  return self.winner and self.winner.box
+end
+
 ---@param g tectum.Gaze
 ---@param frame tectum.SeenFrame
 ---@param attended boolean Whether the saliency is this frame's.
@@ -108,6 +119,7 @@ function Recorder:add(g, frame, attended)
       image = frame.image,
       saliency = attended and g.attention.cells or nil,
       winner = self:ring(g, frame),
+      box = self:box(g),
       scanpath = self.scanpath,
       fovea = g.head ~= nil,
       caption = caption(g, frame),

@@ -23,7 +23,7 @@ setup.schema = settings.declare(
       type = "any",
       default = "salient",
       live = true,
-      help = "Where to look: 'salient', 'glance', 'pursue', a function of the gaze, or false to stay put.",
+      help = "Where to look: 'salient', 'glance', 'pursue', 'search', a function of the gaze, or false to stay put.",
     },
     learner = {
       type = "any",
