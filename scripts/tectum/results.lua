@@ -157,7 +157,7 @@ function Results:split(owner, by)
   for _, column in ipairs(by) do
     self:check_column(owner, column)
   end
-  return groups.split(self.rows, by)
+  return groups.nested(self.rows, by)
 end
 
 --- One table for each combination of values, in order of first appearance. Its `key` has those values by column.

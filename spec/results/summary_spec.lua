@@ -39,6 +39,14 @@ describe("groups", function()
     assert.same({ { { hit = true }, 1 }, { { hit = false }, 1 }, { {}, 5 } }, found)
     assert.same({ 2, 10 }, sweep():groups({ "learner" })[1]:trials("error"))
   end)
+
+  it("of a later column come within those of an earlier one", function()
+    local means = {}
+    for i, group in ipairs(sweep():groups({ "seed", "learner" })) do
+      means[i] = group:mean("error")
+    end
+    assert.same({ 2, 8, 10 }, means)
+  end)
 end)
 
 describe("a summary", function()

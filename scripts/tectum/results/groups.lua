@@ -53,6 +53,24 @@ function groups.split(rows, columns)
   return list
 end
 
+--- The same groups, in the order of a table of contents: by the first column, within that by the second, and so on.
+---@param rows table[]
+---@param columns string[]
+---@return table[][]
+function groups.nested(rows, columns)
+  local list = { rows[1] and rows }
+  for _, column in ipairs(columns) do
+    local finer = {}
+    for _, group in ipairs(list) do
+      for _, part in ipairs(groups.split(group, { column })) do
+        finer[#finer + 1] = part
+      end
+    end
+    list = finer
+  end
+  return list
+end
+
 --- The values that a group shares.
 ---@param rows table[]
 ---@param columns string[]
