@@ -152,9 +152,7 @@ function grid.draw(sheet, results, options)
   for _, column in ipairs({ "x", "y", "pan", "tilt" }) do
     results:check_column("plot", column)
   end
-  local panels, drawn =
-    series.split(results, options.by), --[[@as table[] ]]
-    0
+  local panels, drawn = series.split(results, options.by), 0 ---@type table[], integer
   panels[1] = panels[1] or { name = "No values", rows = {} }
   for _, panel in ipairs(panels) do
     panel.nodes = nodes_of(panel.rows)
