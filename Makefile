@@ -61,7 +61,7 @@ LUA ?= lua5.4
 BENCH_LUA = LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' $(LUA)
 
 # These cases have no peer: each is a script of its own in experiments/bench.
-SOLO_CASES := results
+SOLO_CASES := results runs
 PEER_CASES = $(filter-out $(SOLO_CASES),$(CASES))
 
 bench:
@@ -69,7 +69,7 @@ bench:
 	@$(MAKE) -s $(PARALLEL) all $(BUILD)/opencv_peer
 	$(if $(if $(CASES),$(PEER_CASES),all),@$(BENCH_LUA) experiments/bench/run.lua $(BUILD)/opencv_peer $(PEER_CASES))
 	@for case in $(filter $(SOLO_CASES),$(or $(CASES),$(SOLO_CASES))); do \
-	  echo; $(BENCH_LUA) experiments/bench/$$case.lua || exit; \
+	  echo; TECTUM_BUILD=$(BUILD) $(BENCH_LUA) experiments/bench/$$case.lua || exit; \
 	done
 
 clean:

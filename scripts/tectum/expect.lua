@@ -78,7 +78,7 @@ local function judge(name, value, operator, limit)
     errors.usage("expect: '%s' needs a number or a list of numbers, not %s", name, errors.describe(value))
   end
   if verdict.value == nil or verdict.value ~= verdict.value then
-    verdict.reason = verdict.reason or "the value is " .. errors.describe(verdict.value)
+    verdict.reason = verdict.reason or ("the value is " .. errors.describe(verdict.value))
   elseif limit == nil or limit ~= limit then
     verdict.reason = "the limit is " .. errors.describe(limit)
   end

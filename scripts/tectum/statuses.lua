@@ -23,15 +23,13 @@ function statuses.is_interruption(problem)
   return errors.kind_of(problem) == "timeout" and problem.message == "interrupted"
 end
 
---- Raises an error that has this status, for one that came from elsewhere as text.
+--- Raises an error that came from elsewhere as text, and so names its own place.
 ---@param wanted tectum.Status
----@param template string
----@param ... any
-function statuses.raise(wanted, template, ...)
-  if wanted == "incomplete" then
-    errors.incomplete(template, ...)
-  end
-  errors.raise(wanted == "usage" and "usage" or "io", template, ...)
+---@param message string
+function statuses.raise(wanted, message)
+  local err = errors.new(wanted == "usage" and "usage" or wanted == "incomplete" and "timeout" or "io", message)
+  err.place, err.incomplete = nil, wanted == "incomplete"
+  error(err)
 end
 
 --- For xpcall. Keeps the user's part of the stack, unless the error is ours and so names their line.

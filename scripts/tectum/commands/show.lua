@@ -31,8 +31,8 @@ local function print_run(run)
   for _, verdict in ipairs(run.expectations) do
     print(expect.describe(verdict))
   end
-  if run.rows > 0 then
-    print(("%d rows in %s/%s"):format(run.rows, run.folder, run.rows_file))
+  for _, note in ipairs(run.notes) do
+    print("Note: " .. note)
   end
   for number, sweep in ipairs(run.sweeps) do
     print(("Sweep %d: %d of %d trials finished, with %d rows"):format(number, sweep.finished, sweep.total, sweep.rows))
@@ -42,9 +42,9 @@ local function print_run(run)
   end
   print(("Report: %s/report.html"):format(run.folder))
   print_some(run.files, function(file)
-    return run.folder .. "/" .. file.path
+    return run.folder .. "/" .. file.path .. (file.rows and (" (%d rows)"):format(file.rows) or "")
   end)
-  print("To run it again: " .. summary.command_line(run.rerun))
+  print("To run it again, from " .. run.directory .. ": " .. summary.command_line(run.rerun))
   if run.resume then
     print("To finish it: " .. summary.command_line(run.resume))
   end

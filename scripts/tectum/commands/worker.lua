@@ -7,6 +7,7 @@ local lines = require("tectum.runs.lines")
 local overrides = require("tectum.overrides")
 local process = require("tectum.core.process")
 local script = require("tectum.runs.script")
+local secrets = require("tectum.runs.secrets")
 local statuses = require("tectum.statuses")
 local sweeps = require("tectum.runs.sweeps")
 local uv = require("luv")
@@ -81,14 +82,15 @@ return function()
   current.replayed = job.folder
   current.run_trials = function(sweep)
     reached = reached + 1
-    if reached < job.sweep then
-      return (sweeps.open(job.folder, reached, sweep):read())
+    if reached == job.sweep then
+      leave(pcall(function()
+        serve(job.folder, sweep, sweeps.open(job.folder, reached, sweep))
+      end))
     end
-    leave(pcall(function()
-      serve(job.folder, sweep, sweeps.open(job.folder, reached, sweep))
-    end))
+    return (sweeps.open(job.folder, reached, sweep):read())
   end
   leave(pcall(function()
+    secrets.learn(job.script)
     overrides.add(job.script.set)
     script.prepare(job.script)()
     errors.usage("the script ended before sweep %s; it must take the same path each time it runs", job.sweep)

@@ -15,8 +15,8 @@ History.__index = History
 
 --- The setting `record`, as the run wants it: a trial's relative paths lead to its own folder, and a worker does
 --- not record again what came before its sweep.
----@param record table<string, string|false>|false|nil
----@return table<string, string|false>|false|nil
+---@param record table|false|nil
+---@return table|false|nil
 function history.place_recordings(record)
   if not record or current.replayed then
     return record and false
@@ -24,7 +24,7 @@ function history.place_recordings(record)
   local placed, in_trial = {}, current.notebook and current.notebook.is_trial
   for kind, path in pairs(record) do
     local is_moved = in_trial and path and path:sub(1, 1) ~= "/"
-    placed[kind] = is_moved and current.output(path --[[@as string]]) or path
+    placed[kind] = is_moved and current.output(path) or path
   end
   return placed
 end

@@ -61,9 +61,8 @@ function current.settings(values)
 end
 
 --- Returns a camera or a head once it may be used. It counts as real unless it says that it is `simulated`.
----@generic D: table
----@param device D
----@return D
+---@param device table
+---@return table
 function current.use_device(device)
   if current.before_hardware and not device.simulated then
     current.before_hardware()

@@ -33,6 +33,9 @@ end
 function folder.make_new(name)
   local first, count = os.date("runs/%Y-%m-%d-%H%M%S-") .. name, 1
   local path = first
+  if not pcall(paths.make_folder, "runs") then
+    errors.raise("io", "cannot make the folder 'runs' in '%s'; name a place for the run with --out DIR", uv.cwd())
+  end
   while not paths.make_folder(path) do
     count = count + 1
     path = first .. "-" .. count
@@ -67,7 +70,7 @@ end
 ---@param path string
 ---@param state table
 function folder.set_state(path, state)
-  folder.save(path .. "/state.json", secrets.hide(state))
+  folder.save(path .. "/state.json", state)
 end
 
 --- Waits until no other trial of the run has real devices. Close the file to let the next one go.

@@ -77,7 +77,7 @@ end
 ---@param message table
 function Pool:on_message(worker, message)
   if message.fatal then
-    statuses.raise(message.status, "%s", message.fatal)
+    statuses.raise(message.status, message.fatal)
   elseif message.waiting then -- For the hardware, which is not the trial's own time.
     worker.deadline_s = nil
   elseif message.waiting == false then
@@ -143,6 +143,7 @@ function Pool:on_exit(worker, status, signal)
   if not worker.is_ready and not worker.kill_s then
     errors.raise("io", "a worker %s before it reached the sweep; the script must take the same path each time", how)
   end
+  worker.kill_s = base.clock() -- Its last words may still be among the events, and must not earn it a trial.
   self:fail(worker, "its process " .. how)
 end
 

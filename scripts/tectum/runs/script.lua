@@ -84,7 +84,7 @@ function script.prepare(given)
   local code = given.text:gsub("^\239\187\191", ""):gsub("^#", "--") -- As the interpreters read a file.
   local chunk, slip = load(code, "@" .. given.path, "t")
   if not chunk then
-    statuses.raise("failed", "%s", slip)
+    statuses.raise("failed", tostring(slip))
   end
   if given.rig then
     require("tectum.rig").select(given.rig, given.path)

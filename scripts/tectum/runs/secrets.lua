@@ -1,5 +1,6 @@
 --- Keeps passwords and tokens out of what a run folder says about its run.
 local lines = require("tectum.runs.lines")
+local tables = require("tectum.tables")
 local uv = require("luv")
 local secrets = {}
 
@@ -48,8 +49,8 @@ end
 ---@return string
 local function mask(secret)
   local list = known_secrets()
-  if #secret >= MIN_LENGTH and not list[secret] then
-    list[#list + 1], list[secret] = secret, true
+  if #secret >= MIN_LENGTH and not tables.find(list, secret) then
+    list[#list + 1] = secret
   end
   return secrets.MASK
 end
@@ -108,6 +109,14 @@ function secrets.hide_words(words)
       or hide_text(word, (words[position - 1] or ""):match("^%-[-%w_]+$"))
   end
   return hidden
+end
+
+--- Takes note of the secrets that a script is given, to mask them wherever they turn up.
+---@param script tectum.Script
+function secrets.learn(script)
+  secrets.hide_words(script.arguments)
+  secrets.hide_words(script.set)
+  secrets.hide(script.text)
 end
 
 return secrets

@@ -107,6 +107,18 @@ function Session:job()
   return { script = self.script, folder = self.folder, directory = self.directory, sweep = self.sweeps }
 end
 
+--- An input may be one that the script itself writes, so a change is pointed out rather than refused.
+function Session:note_changed_inputs()
+  for _, input in ipairs(summary.read(self.folder, { attempt = 1 }).inputs) do
+    local is_there, sha256 = pcall(digest.of_file, input.path)
+    if is_there and sha256 ~= input.sha256 then
+      local note = input.path .. " has changed since the run began; the trials finished before used the old one."
+      io.stderr:write("tectum: ", note, "\n")
+      self.notebook:note("note", note)
+    end
+  end
+end
+
 --- Records how the run ended, and writes its report.
 ---@param status tectum.Status
 ---@param problem string?
@@ -114,7 +126,8 @@ end
 function Session:conclude(status, problem)
   current.notebook, current.run_trials = nil, nil
   self.notebook:close()
-  local state = { state = STATES[status], attempt = self.attempt, error = problem }
+  io.stdout:flush()
+  local state = { state = STATES[status], attempt = self.attempt, error = secrets.hide(problem) }
   state.seconds = base.clock() - self.started_s
   local run = summary.read(self.folder, state)
   local failed = summary.failed_expectations(run)
@@ -181,6 +194,7 @@ end
 function session.run(given, options)
   local main, name = script.prepare(given), options.name or paths.split(paths.name(given.path))
   script.check_overrides(given)
+  secrets.learn(given)
   local about, path = describe(given, name, options), options.out or folder.make_new(name)
   local lock, attempt = folder.enter(path, about, given.text, options.shard, function(old)
     if not (options.resume or options.shard and old.sharded) then
@@ -204,6 +218,9 @@ function session.run(given, options)
   }, Session)
   self:install()
   local ok, problem = xpcall(function()
+    if options.resume then
+      self:note_changed_inputs()
+    end
     main()
     overrides.check_used()
   end, statuses.with_traceback)

@@ -87,7 +87,6 @@ function Collector:add_notebook(home, attempt, label)
   end
 end
 
---- Adds a file of rows that were appended as they happened.
 ---@param path string
 ---@return integer count
 function Collector:count_rows(path)
@@ -102,9 +101,14 @@ function Collector:count_rows(path)
 end
 
 ---@param number integer
----@param stored { axes: table, total: integer }
+---@param stored { axes: table }
 function Collector:add_sweep(number, stored)
   local plan = require("tectum.runs.plan")
+  for _, values in pairs(stored.axes) do
+    for position, value in ipairs(values) do
+      values[position] = type(value) == "table" and plan.text_of(value) or value -- JSON has no form for a variant.
+    end
+  end
   local trials = plan.of(stored.axes)
   local finished, failed = require("tectum.runs.journal").new(self.root, number):read()
   local sweep = { axes = stored.axes, total = trials.total, finished = 0, rows = 0, failed = {} }
@@ -166,8 +170,9 @@ function summary.read(root, state)
   }, { settings = {}, inputs = {}, notes = {}, expectations = {}, sweeps = {}, files = {} })
   local collector = setmetatable({ root = root, run = run, values = {}, seen = {} }, Collector)
   collector:add_notebook("", run.attempt)
-  run.rows_file = folder.file_of("rows", run.attempt)
-  run.rows = collector:count_rows(run.rows_file)
+  local rows_file = folder.file_of("rows", run.attempt)
+  run.rows = collector:count_rows(rows_file)
+  run.files[#run.files + 1] = run.rows > 0 and { path = rows_file, kind = "table", rows = run.rows } or nil
   for number = 1, math.huge do
     local stored = folder.load(root .. "/" .. folder.place_of(number) .. "/sweep.json")
     if not stored then

@@ -1,5 +1,6 @@
 --- A sweep in a run folder. The folder says which trials exist; this process runs the missing ones of its shard.
 --- That one rule is all there is to -j, --resume and --shard.
+local digest = require("tectum.core.digest")
 local disk = require("tectum.runs.disk")
 local errors = require("tectum.errors")
 local folder = require("tectum.runs.folder")
@@ -22,13 +23,13 @@ local MAX_REPEATS = 10 -- Of one error on the screen; the folder has them all.
 ---@return tectum.Journal
 function sweeps.open(root, number, sweep)
   local home = root .. "/" .. folder.place_of(number)
-  local axes, stored = secrets.hide(sweep.plan.axes), folder.load(home .. "/sweep.json")
+  local sha256, stored = digest.of_text(plan.label(sweep.plan.axes)), folder.load(home .. "/sweep.json")
   if not stored then
     paths.make_folder(home)
-    folder.save(home .. "/sweep.json", { axes = axes, total = sweep.plan.total })
+    folder.save(home .. "/sweep.json", { axes = secrets.hide(sweep.plan.axes), sha256 = sha256 })
     disk.sync(home .. "/sweep.json")
     folder.sync(root)
-  elseif plan.label(stored.axes) ~= plan.label(axes) then
+  elseif stored.sha256 ~= sha256 then
     local template = "sweep %s has other axes than when it began in '%s'; they must not depend on time or chance"
     errors.usage(template, number, root)
   end
@@ -98,8 +99,8 @@ local function raise_failures(failures, total)
   for _, failure in ipairs(failures) do
     first, status = failure.trial < first.trial and failure or first, failure.status == status and status or "failed"
   end
-  local template = "%s of %s trials failed, so the script stops at its sweep; the first, trial %s: %s"
-  statuses.raise(status, template, #failures, total, first.trial, first.error:match("[^\n]*"))
+  local template = "%d of %d trials failed, so the script stops at its sweep; the first, trial %d: %s"
+  statuses.raise(status, template:format(#failures, total, first.trial, first.error:match("[^\n]*")))
 end
 
 --- Every trial of the session's latest sweep. Raises if one fails; a shard ends here once it has done its part.
