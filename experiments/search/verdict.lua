@@ -9,7 +9,7 @@ local missed = {}
 ---@param least number
 function verdict.at_least(name, value, least)
   local holds = value ~= nil and value >= least
-  print(("%-58s %6.3f (at least %.3f)  %s"):format(name, value or 0 / 0, least, holds and "ok" or "MISSED"))
+  print(("%-58s %6.3f (at least %.3f)  %s"):format(name, value or (0 / 0), least, holds and "ok" or "MISSED"))
   missed[#missed + 1] = not holds and name or nil
 end
 

@@ -220,7 +220,7 @@ function Attention:map(name)
   if not cells then
     errors.usage("attention: the %s channel is not in use; check `channels`, and that frames have its input", name)
   end
-  return saliency.show(cells, self.size)
+  return saliency.show(cells --[[@as tectum.Map]], self.size)
 end
 
 --- Changes a live setting.

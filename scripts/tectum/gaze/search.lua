@@ -1,7 +1,6 @@
 --- The search policy: scans the head's whole range for the target, and reports where it is, or that it is absent.
 local errors = require("tectum.errors")
 local heads = require("tectum.head")
-local tables = require("tectum.tables")
 local topdown = require("tectum.attention.topdown")
 local view = require("tectum.view")
 local search = {}
@@ -183,8 +182,10 @@ local function revisit(g, candidate, least)
     g:look(candidate.pose)
   end
   local seen = candidate_in_view(g)
-  seen = seen.point and seen.match >= least and center(g, seen, least) or nil
-  return seen and tables.merge(seen, { match = math.max(seen.match, candidate.match) })
+  if seen.point and seen.match >= least then
+    seen.match = math.max(seen.match, candidate.match)
+    return center(g, seen, least)
+  end
 end
 
 --- The best candidate, with the head on it if it is good enough.
@@ -226,7 +227,7 @@ function search.run(g, values)
   g:wait("frame") -- A target that has just been set is looked for from the next frame on.
   local wanted = g.settings.target
   local best = locate(g, values)
-  if g.settings.target ~= wanted then
+  if not wanted or g.settings.target ~= wanted then
     return
   end
   local found = best.point ~= nil and best.match >= values.least
