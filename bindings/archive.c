@@ -28,8 +28,7 @@ static void write_field(tec_archive *archive, const char *name, int64_t count) {
     }
 }
 
-static double write_number(tec_archive *archive, double value, double low, double high, bool whole) {
-    (void)low, (void)high;
+static double write_number(tec_archive *archive, double value, double, double, bool whole) {
     table_archive *self = (table_archive *)archive;
     if (whole)
         lua_pushinteger(self->L, (lua_Integer)value);
@@ -62,7 +61,7 @@ static void read_field(tec_archive *archive, const char *name, int64_t count) {
                     name, (long long)lua_rawlen(L, -1), (long long)count);
 }
 
-_Noreturn static void refuse_number(const table_archive *self, double low, double high, bool whole) {
+[[noreturn]] static void refuse_number(const table_archive *self, double low, double high, bool whole) {
     lua_State *L = self->L;
     const int index = lua_gettop(L);
     const char *name = lua_tostring(L, self->table + 1);

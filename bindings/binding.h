@@ -16,12 +16,12 @@
 
 /* ---- Errors: raised through tectum.errors, at the line of the user's call. ---- */
 
-_Noreturn void raise_error(lua_State *L, const tec_error *err);
-__attribute__((format(printf, 2, 3))) _Noreturn void raise_usage(lua_State *L, const char *format, ...);
+[[noreturn]] void raise_error(lua_State *L, const tec_error *err);
+[[gnu::format(printf, 2, 3)]] [[noreturn]] void raise_usage(lua_State *L, const char *format, ...);
 /** Raises `err` unless `status` is TEC_OK. */
 void check_status(lua_State *L, tec_status status, const tec_error *err);
 /** Raises "<what> must be <expected>, not <the value at index>". */
-_Noreturn void raise_type(lua_State *L, int index, const char *what, const char *expected);
+[[noreturn]] void raise_type(lua_State *L, int index, const char *what, const char *expected);
 
 /* ---- Values. `what` names the value in errors, such as "blur: sigma". ---- */
 
@@ -31,7 +31,7 @@ double check_number(lua_State *L, int index, const char *what);
 int64_t check_integer(lua_State *L, int index, const char *what, int64_t low, int64_t high);
 /** A string without a zero byte, such as a path. */
 const char *check_text(lua_State *L, int index, const char *what);
-/** The position of a string in the NULL-terminated `names`. */
+/** The position of a string in the null-terminated `names`. */
 int check_choice(lua_State *L, int index, const char *what, const char *const names[]);
 
 /** The same for a field of the table at `index`. */

@@ -11,13 +11,13 @@ static int handle_close(lua_State *L) {
         raise_type(L, 1, "self", type->name);
     if (*object)
         type->destroy(*object);
-    *object = NULL;
+    *object = nullptr;
     return 0;
 }
 
 void **push_handle(lua_State *L, const handle_type *type) {
     void **object = lua_newuserdata(L, sizeof *object);
-    *object = NULL;
+    *object = nullptr;
     if (luaL_newmetatable(L, type->name)) {
         lua_newtable(L);
         lua_pushlightuserdata(L, (void *)type);
@@ -54,7 +54,7 @@ const void *load_driver(lua_State *L, const char *name, const char *symbol) {
     lua_pushlstring(L, core.dli_fname, strrchr(core.dli_fname, '/') - core.dli_fname);
     void *library = dlopen(lua_pushfstring(L, "%s/tectum/%s.so", lua_tostring(L, -1), name), RTLD_NOW);
     lua_pop(L, 2);
-    const void *address = library ? dlsym(library, symbol) : NULL;
+    const void *address = library ? dlsym(library, symbol) : nullptr;
     if (!address) {
         tec_error err;
         tec_fail(&err, TEC_EIO, "cannot load the %s driver: %s", name, dlerror());

@@ -18,7 +18,7 @@ int open_built_in(lua_State *L, const built_in_module *module);
 
 /** A stock interpreter that finds no file for module tectum.A.B calls luaopen_tectum_A_B in tectum.so. */
 #define ENTRY_POINT(symbol, position)                                                                        \
-    __attribute__((visibility("default"))) int symbol(lua_State *L) {                                        \
+    [[gnu::visibility("default")]] int symbol(lua_State *L) {                                                \
         return open_built_in(L, &BUILT_IN_MODULES[position]);                                                \
     }
 

@@ -42,7 +42,7 @@ static void *obtain(recycler *self, size_t kind, size_t bytes) {
         if (self->kept[i].bytes == bytes)
             return take(self, i);
     shrink(self, self->bytes > bytes ? self->bytes - bytes : 0);
-    return self->allocate(self->context, NULL, kind, bytes);
+    return self->allocate(self->context, nullptr, kind, bytes);
 }
 
 static void keep(recycler *self, block freed) {
@@ -58,7 +58,7 @@ static void *allocate(void *context, void *memory, size_t old_bytes, size_t new_
     if (!memory || new_bytes > 0 || old_bytes < MIN_BYTES)
         return self->allocate(self->context, memory, old_bytes, new_bytes);
     keep(self, (block){memory, old_bytes});
-    return NULL;
+    return nullptr;
 }
 
 static int stop_recycling(lua_State *L) {
@@ -77,7 +77,7 @@ void recycle_large_blocks(lua_State *L) {
     lua_setfield(L, -2, "__gc");
     /* A collection starts when the heap has doubled. The untouched bytes count, but take no memory. */
     recycler *self = lua_newuserdata(L, sizeof *self + GARBAGE_BYTES);
-    *self = (recycler){0};
+    *self = (recycler){};
     self->allocate = lua_getallocf(L, &self->context);
     lua_pushvalue(L, -2);
     lua_setmetatable(L, -2);

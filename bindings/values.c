@@ -25,7 +25,7 @@ void raise_error(lua_State *L, const tec_error *err) {
     lua_pushstring(L, err->message);
     lua_call(L, 2, 1);
     lua_error(L);
-    __builtin_unreachable();
+    unreachable();
 }
 
 void raise_usage(lua_State *L, const char *format, ...) {

@@ -9,7 +9,6 @@
 #ifndef TECTUM_H
 #define TECTUM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -119,7 +118,7 @@ typedef enum {
     TEC_ABOVE
 } tec_operation;
 
-/** A map or, when that is NULL, the same number at every pixel. */
+/** A map or, when that is nullptr, the same number at every pixel. */
 typedef struct {
     const tec_map *map;
     float number;
@@ -229,8 +228,8 @@ typedef struct {
 } tec_saliency_settings;
 
 typedef struct {
-    const tec_image *image, *right;  /**< `right` may be NULL. */
-    const tec_map *own[TEC_MAX_OWN]; /**< Finite, and of the image's size; NULL is a map of zeros. */
+    const tec_image *image, *right;  /**< `right` may be nullptr. */
+    const tec_map *own[TEC_MAX_OWN]; /**< Finite, and of the image's size; nullptr is a map of zeros. */
     double weights[TEC_MAX_CHANNELS];
 } tec_saliency_input;
 
@@ -252,7 +251,7 @@ void tec_saliency_expect_shift(tec_saliency *saliency, tec_point shift);
 /** Drops the previous frame, so that a jump of the view is not taken for motion. */
 void tec_saliency_forget(tec_saliency *saliency);
 
-/** The latest frame's cells, borrowed. A channel's conspicuity is NULL if the channel was not present. */
+/** The latest frame's cells, borrowed. A channel's conspicuity is nullptr if the channel was not present. */
 const tec_map *tec_saliency_cells(const tec_saliency *saliency);
 const tec_map *tec_saliency_conspicuity(const tec_saliency *saliency, tec_channel channel);
 
@@ -311,8 +310,8 @@ typedef struct {
 
 typedef struct {
     const tec_image *image;
-    const tec_saliency *saliency; /**< NULL, or a stage that has just taken the image, which saves work. */
-    const tec_map *mask;          /**< NULL, or of the guide's map's size: 1 where to look, else 0. */
+    const tec_saliency *saliency; /**< nullptr, or a stage that has just taken the image, which saves work. */
+    const tec_map *mask;          /**< nullptr, or of the guide's map's size: 1 where to look, else 0. */
     double elapsed_s;
 } tec_guide_input;
 
@@ -338,7 +337,7 @@ void tec_guide_forget(tec_guide *guide);
 const tec_map *tec_guide_map(const tec_guide *guide);
 /** Gives each of the cells the highest value of the map in it. */
 void tec_guide_cells(const tec_guide *guide, tec_map *cells);
-/** The best place in the latest frame. A `bias`, unless NULL, has the map's size and multiplies it. */
+/** The best place in the latest frame. A `bias`, unless nullptr, has the map's size and multiplies it. */
 tec_status tec_guide_best(tec_guide *guide, tec_sighting *sighting, const tec_map *bias, tec_error *err);
 
 /* ---- Winner-take-all (Ude, Moren and Cheng 2007, Eq. 3-6). Positions are in cells. ---- */
@@ -362,7 +361,7 @@ tec_status tec_network_new(tec_network **network, int columns, int rows, tec_err
 void tec_network_free(tec_network *network);
 
 /** Integrates a saliency map that has held for `elapsed_s`, and runs the network for that long, or to its
- *  first firing, or for at most a second. The winner is then inhibited. `guided`, unless NULL, is the
+ *  first firing, or for at most a second. The winner is then inhibited. `guided`, unless nullptr, is the
  *  top-down part of the saliency, which inhibition only halves. Allocates nothing. */
 tec_status tec_network_step(tec_network *network, tec_firing *firing, const tec_map *saliency,
                             const tec_map *guided, double elapsed_s, const tec_network_settings *settings,
@@ -394,9 +393,9 @@ typedef struct {
     double cc, kl, sim;  /**< Correlation with, divergence from and overlap with the density of fixations. */
 } tec_metrics;
 
-/** A point counts at its nearest pixel, or not at all if that is outside. `others` may be NULL. The density
- * is the fixations blurred by `sigma` px. TEC_EINVAL if the map is not finite, a list is empty, or more than
- * one point and a tenth of a list are outside. */
+/** A point counts at its nearest pixel, or not at all if that is outside. `others` may be nullptr. The
+ * density is the fixations blurred by `sigma` px. TEC_EINVAL if the map is not finite, a list is empty, or
+ * more than one point and a tenth of a list are outside. */
 tec_status tec_map_metrics(tec_metrics *metrics, const tec_map *map, tec_points fixations,
                            const tec_points *others, double sigma, tec_error *err);
 
@@ -443,7 +442,7 @@ typedef struct {
 
 typedef struct {
     bool learned;
-    const char *reason; /* Why not, as a constant; NULL when learned. */
+    const char *reason; /* Why not, as a constant; nullptr when learned. */
     double error;       /* Px from the point to what landed in the fovea; NaN when unknown. */
     double confidence;  /* 0..1 */
 } tec_lesson;
@@ -554,7 +553,7 @@ typedef struct {
     bool strict;      /* Delayed: wait for an index above n, as Fig. 5 is printed. */
     double deadline;  /* Nearest: the longest wait in seconds, from the first arrival of frame n or later. */
     int32_t reach;    /* Nearest: a stream that is more frames than this from n is left out. */
-    /* Both may be NULL. They run under the lock, so they must not call back into the buffers. */
+    /* Both may be nullptr. They run under the lock, so they must not call back into the buffers. */
     void (*retain)(void *context, void *packet);  /* Once for each packet that a pull hands out. */
     void (*release)(void *context, void *packet); /* Once for each pushed packet, when it leaves. */
     void *context;

@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < check_count; i++) {
         if (argc > 1 && !strstr(checks[i].name, argv[1]))
             continue;
-        tec_arena arena = {0};
+        tec_arena arena = {};
         tec_random random = tec_random_seeded(1, 0);
         misses = 0;
         checks[i].body(&arena, &random);

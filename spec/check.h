@@ -9,10 +9,10 @@
 /** Defines a check. Its body has `arena`, which is freed afterwards, and a seeded `random`. */
 #define CHECK(name)                                                                                          \
     static void name(tec_arena *arena, tec_random *random);                                                  \
-    __attribute__((constructor)) static void register_##name(void) {                                         \
+    [[gnu::constructor]] static void register_##name() {                                                     \
         check_register(#name, name);                                                                         \
     }                                                                                                        \
-    static void name(__attribute__((unused)) tec_arena *arena, __attribute__((unused)) tec_random *random)
+    static void name([[maybe_unused]] tec_arena *arena, [[maybe_unused]] tec_random *random)
 
 #define EXPECT(condition) check_that(condition, __FILE__, __LINE__, #condition)
 #define EXPECT_NEAR(actual, expected, tolerance)                                                             \

@@ -32,7 +32,7 @@ CHECKS := spec/check.c $(call find,spec,*_check.c)
 
 # ---- Commands ----
 
-LANGUAGE := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Icore -Idrivers -Ibindings -Ispec
+LANGUAGE := -std=c23 --embed-dir=. -D_GNU_SOURCE -Wall -Wextra -Wshadow -Icore -Idrivers -Ibindings -Ispec
 COMPILE := $(CC) $(LANGUAGE) -fPIC -fno-semantic-interposition -fno-math-errno -pthread -MMD -MP $(CFLAGS)
 KERNEL_FLAGS := -O3 -ffp-contract=fast
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) -o $@
@@ -48,6 +48,7 @@ all: $(BUILD)/bin/tectum $(BUILD)/bin/tectum-jit $(LUAS:%=$(BUILD)/%/tectum.so) 
   $(LOADED_DRIVERS:%=$(BUILD)/lib/tectum/%.so)
 
 packages:
+	@tools/require-compiler.sh $(CC)
 	@tools/packages.sh require $(PACKAGES)
 
 # These two are rewritten only when their text changes, so that other flags recompile and a removed source relinks.
@@ -104,7 +105,7 @@ $(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/%,$(DRI
 	$(call step,link,$@) $(LINK) -lm
 
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
-	$(call step,compile,$<) $(CXX) -std=c++17 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
+	$(call step,compile,$<) $(CXX) -std=c++23 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
 	  -I/usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)
 
 -include $(call find,$(BUILD)/obj,*.d)

@@ -13,15 +13,14 @@ for file in "$@"; do
         name=$(basename "$file" .c)
         module=tectum.core.$name
         echo "int open_$name(lua_State *L);"
-        entry="open_$name, NULL, NULL"
+        entry="open_$name, nullptr, nullptr"
         ;;
     *.lua)
         path=tectum${file##*/tectum}
         module=$(echo "${path%.lua}" | tr / .)
         script=script_$position
-        printf '__asm__(".pushsection .rodata; %s: .incbin \\"%s\\"; .byte 0; .popsection");\n' "$script" "$file"
-        echo "extern const char ${script}[] __attribute__((visibility(\"hidden\")));"
-        entry="NULL, $script, \"@[tectum]/$path\""
+        printf 'static const unsigned char %s[] = {\n#embed <%s> suffix(,)\n0};\n' "$script" "$file"
+        entry="nullptr, (const char *)$script, \"@[tectum]/$path\""
         ;;
     esac
     echo "ENTRY_POINT(luaopen_$(echo "$module" | tr . _), $position)"
@@ -29,4 +28,4 @@ for file in "$@"; do
 "
     position=$((position + 1))
 done
-printf 'const built_in_module BUILT_IN_MODULES[] = {\n%s    {0}};\n' "$entries"
+printf 'const built_in_module BUILT_IN_MODULES[] = {\n%s    {}};\n' "$entries"

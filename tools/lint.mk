@@ -25,7 +25,7 @@ lint-packages:
 	$(call install_missing,$(PACKAGES) $(LINT_PACKAGES))
 
 format: lint-packages $(STYLUA)
-	$(call on_c,clang-format -i)
+	$(call on_c,clang-format-22 -i)
 	$(call on_lua,$(STYLUA))
 
 lint: lint-packages $(STYLUA) $(LANGUAGE_SERVER)
@@ -33,7 +33,7 @@ lint: lint-packages $(STYLUA) $(LANGUAGE_SERVER)
 	@echo 'lint: no findings'
 
 lint-format:
-	$(call on_c,clang-format --dry-run -Werror)
+	$(call on_c,clang-format-22 --dry-run -Werror)
 	$(call on_lua,$(STYLUA) --check)
 
 lint-lua:
@@ -48,4 +48,4 @@ TIDY_FLAGS = $(LANGUAGE) $(if $(call is_kernel,$*),$(flags_$(lastword $(ISAS))))
   $$(pkg-config --cflags lua5.4 $(foreach driver,$(LOADED_DRIVERS),$(libraries_$(driver))))
 lint-c: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 tidy/%:
-	@clang-tidy --quiet $* -- -fno-caret-diagnostics $(TIDY_FLAGS)
+	@clang-tidy-22 --quiet $* -- -fno-caret-diagnostics $(TIDY_FLAGS)

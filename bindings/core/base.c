@@ -27,7 +27,7 @@ static int format(lua_State *L) {
     if (!isnan(value) && !lua_isnoneornil(L, 2))
         snprintf(text, sizeof text, "%.*f", (int)check_integer(L, 2, "format: decimals", 0, 20), value);
     else if (!isnan(value))
-        for (int digits = 15; digits <= 17 && strtod(text, NULL) != value; digits++)
+        for (int digits = 15; digits <= 17 && strtod(text, nullptr) != value; digits++)
             snprintf(text, sizeof text, "%.*g", digits, value);
     push_with_decimal_point(L, text);
     return 1;
@@ -61,7 +61,7 @@ static int generator(lua_State *L) {
 
 int open_base(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"format", format}, {"clock", monotonic_seconds}, {"generator", generator}, {NULL, NULL}};
+        {"format", format}, {"clock", monotonic_seconds}, {"generator", generator}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     set_text(L, "version", VERSION);
     set_text(L, "isa", tec_isa_name());

@@ -15,7 +15,7 @@ static int encode(lua_State *L) {
 }
 
 int open_base64(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"encode", encode}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"encode", encode}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -53,7 +53,7 @@ static int means(lua_State *L) {
 }
 
 int open_bootstrap(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"means", means}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"means", means}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

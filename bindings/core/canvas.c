@@ -48,7 +48,7 @@ static tec_color check_color(lua_State *L, int index) {
 
 static tec_color color_field(lua_State *L, int index, const char *key) {
     lua_getfield(L, index, key);
-    const tec_color color = lua_isnil(L, -1) ? (tec_color){0} : check_color(L, lua_gettop(L));
+    const tec_color color = lua_isnil(L, -1) ? (tec_color){} : check_color(L, lua_gettop(L));
     lua_pop(L, 1);
     return color;
 }
@@ -170,14 +170,14 @@ static int canvas_image(lua_State *L) {
         raise_usage(L, "a palette needs a gray image");
     if (colored)
         check_palette(L, 4, &palette);
-    driver->image(check_canvas(L), image, box, colored ? &palette : NULL);
+    driver->image(check_canvas(L), image, box, colored ? &palette : nullptr);
     return 0;
 }
 
 /* canvas:clip(corner, opposite), or canvas:clip() to lift it. */
 static int canvas_clip(lua_State *L) {
     if (lua_isnoneornil(L, 2)) {
-        driver->clip(check_canvas(L), NULL);
+        driver->clip(check_canvas(L), nullptr);
         return 0;
     }
     const tec_point corners[2] = {check_place(L, 2), check_place(L, 3)};
@@ -212,7 +212,7 @@ static const luaL_Reg METHODS[] = {
     {"line", canvas_line}, {"polygon", canvas_polygon},       {"circle", canvas_circle},
     {"text", canvas_text}, {"text_width", canvas_text_width}, {"image", canvas_image},
     {"clip", canvas_clip}, {"finish", canvas_finish},         {"pixels", canvas_pixels},
-    {NULL, NULL}};
+    {nullptr, nullptr}};
 static const handle_type CANVAS = {"tectum.Canvas", METHODS, destroy_canvas};
 
 static void **push_canvas(lua_State *L) {
@@ -237,7 +237,7 @@ static int canvas_new(lua_State *L) {
 
 /* page(format, width, height): a white page, measured in points. */
 static int canvas_page(lua_State *L) {
-    static const char *const FORMATS[] = {"svg", "pdf", "png", NULL};
+    static const char *const FORMATS[] = {"svg", "pdf", "png", nullptr};
     const tec_page_format format = check_choice(L, 1, "page: the format", FORMATS);
     const int width = (int)check_integer(L, 2, "figure: the width in points", 1, MAX_PAGE_SIDE);
     const int height = (int)check_integer(L, 3, "figure: the height in points", 1, MAX_PAGE_SIDE);
@@ -250,7 +250,7 @@ static int canvas_page(lua_State *L) {
 }
 
 int open_canvas(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", canvas_new}, {"page", canvas_page}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", canvas_new}, {"page", canvas_page}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

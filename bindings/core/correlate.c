@@ -5,11 +5,11 @@ static void destroy(void *correlator) {
     tec_correlator_free(correlator);
 }
 
-static const luaL_Reg NO_METHODS[] = {{NULL, NULL}};
+static const luaL_Reg NO_METHODS[] = {{nullptr, nullptr}};
 static const handle_type CORRELATOR = {"tectum.Correlator", NO_METHODS, destroy};
 
 static int correlate(lua_State *L) {
-    static const char *const METHODS[] = {[TEC_COSINE] = "cosine", [TEC_ZNCC] = "zncc", NULL};
+    static const char *const METHODS[] = {[TEC_COSINE] = "cosine", [TEC_ZNCC] = "zncc", nullptr};
     const tec_image *image = check_image(L, 1, "correlate: image");
     const tec_image *patch = check_image(L, 2, "correlate: patch");
     const tec_similarity similarity = check_choice(L, 3, "correlate: method", METHODS);
@@ -23,7 +23,7 @@ static int correlate(lua_State *L) {
 
 /* All calls share one workspace. */
 int open_correlate(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"correlate", correlate}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"correlate", correlate}, {nullptr, nullptr}};
     lua_newtable(L);
     tec_error err;
     check_status(L, tec_correlator_new((tec_correlator **)push_handle(L, &CORRELATOR), &err), &err);

@@ -19,7 +19,7 @@ static int of_file(lua_State *L) {
 }
 
 int open_digest(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"of_text", of_text}, {"of_file", of_file}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"of_text", of_text}, {"of_file", of_file}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -77,7 +77,7 @@ static int list_field(lua_State *L, const char *key, tec_traits list[], int leas
 }
 
 static tec_example pop_example(lua_State *L) {
-    tec_example example = {0};
+    tec_example example = {};
     if (!lua_istable(L, -1))
         raise_type(L, -1, "target: an example", "a table");
     lua_getfield(L, -1, "weights");
@@ -123,7 +123,7 @@ static int learn(lua_State *L) {
 
 /* new(width, height, { example, ... }, { method, alpha, beta }) */
 static int guide_new(lua_State *L) {
-    static const char *const METHODS[] = {"learned", "featuregate", "dense", NULL};
+    static const char *const METHODS[] = {"learned", "featuregate", "dense", nullptr};
     const int width = (int)check_integer(L, 1, "width", 1, TEC_MAX_SIDE);
     const int height = (int)check_integer(L, 2, "height", 1, TEC_MAX_SIDE);
     tec_guide_settings settings = {.method = choice_field(L, 4, "method", METHODS)};
@@ -151,8 +151,8 @@ static int guide_update(lua_State *L) {
     tec_guide *guide = check_handle(L, 1, &GUIDE);
     tec_guide_input input = {.image = check_image(L, 2, "the image")};
     input.elapsed_s = check_number(L, 3, "the time elapsed");
-    input.saliency = lua_isnoneornil(L, 4) ? NULL : check_saliency(L, 4);
-    input.mask = lua_isnoneornil(L, 5) ? NULL : check_map(L, 5, "the mask");
+    input.saliency = lua_isnoneornil(L, 4) ? nullptr : check_saliency(L, 4);
+    input.mask = lua_isnoneornil(L, 5) ? nullptr : check_map(L, 5, "the mask");
     tec_error err;
     check_status(L, tec_guide_update(guide, &input, &err), &err);
     return 0;
@@ -181,7 +181,7 @@ static int guide_cells(lua_State *L) {
 /* best(bias?) -> { x, y, match, width, height } */
 static int guide_best(lua_State *L) {
     tec_guide *guide = check_handle(L, 1, &GUIDE);
-    const tec_map *bias = lua_isnoneornil(L, 2) ? NULL : check_map(L, 2, "the bias");
+    const tec_map *bias = lua_isnoneornil(L, 2) ? nullptr : check_map(L, 2, "the bias");
     tec_sighting sighting;
     tec_error err;
     check_status(L, tec_guide_best(guide, &sighting, bias, &err), &err);
@@ -197,11 +197,11 @@ static void destroy(void *guide) {
 }
 
 static const luaL_Reg METHODS[] = {{"update", guide_update}, {"forget", guide_forget}, {"map", guide_map},
-                                   {"cells", guide_cells},   {"best", guide_best},     {NULL, NULL}};
+                                   {"cells", guide_cells},   {"best", guide_best},     {nullptr, nullptr}};
 static const handle_type GUIDE = {"tectum.Guide", METHODS, destroy};
 
 int open_guide(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", guide_new}, {"learn", learn}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", guide_new}, {"learn", learn}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

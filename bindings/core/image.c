@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *const FORMATS[] = {"gray", "rgb", NULL};
+static const char *const FORMATS[] = {"gray", "rgb", nullptr};
 
 static const char *format_of(const tec_image *image) {
     return FORMATS[image->channels == 3];
@@ -51,7 +51,7 @@ static int image_crop(lua_State *L) {
 }
 
 static int image_flip(lua_State *L) {
-    static const char *const AXES[] = {"x", "y", "xy", NULL};
+    static const char *const AXES[] = {"x", "y", "xy", nullptr};
     const tec_image *image = check_self(L);
     return push_flipped(L, image, TEC_FLIP_X + check_choice(L, 2, "flip: the axis", AXES));
 }
@@ -66,7 +66,7 @@ static int image_resize(lua_State *L) {
 }
 
 static int image_plane(lua_State *L) {
-    static const char *const PLANES[] = {"r", "g", "b", "intensity", NULL};
+    static const char *const PLANES[] = {"r", "g", "b", "intensity", nullptr};
     const tec_image *image = check_self(L);
     const tec_plane plane = check_choice(L, 2, "plane: the name", PLANES);
     tec_error err;
@@ -102,18 +102,18 @@ static int image_index(lua_State *L) {
 }
 
 static int is_image(lua_State *L) {
-    lua_pushboolean(L, luaL_testudata(L, 1, "tectum.Image") != NULL);
+    lua_pushboolean(L, luaL_testudata(L, 1, "tectum.Image") != nullptr);
     return 1;
 }
 
 int open_image(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"from_bytes", image_from_bytes}, {"is_image", is_image}, {NULL, NULL}};
+        {"from_bytes", image_from_bytes}, {"is_image", is_image}, {nullptr, nullptr}};
     static const luaL_Reg METHODS[] = {
         {"bytes", image_bytes}, {"crop", image_crop},     {"flip", image_flip}, {"gray", image_gray},
-        {"plane", image_plane}, {"resize", image_resize}, {NULL, NULL}};
+        {"plane", image_plane}, {"resize", image_resize}, {nullptr, nullptr}};
     static const luaL_Reg METAMETHODS[] = {
-        {"__index", image_index}, {"__tostring", image_tostring}, {NULL, NULL}};
+        {"__index", image_index}, {"__tostring", image_tostring}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     luaL_newlib(L, METHODS);
     luaL_newmetatable(L, "tectum.Image");

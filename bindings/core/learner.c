@@ -41,12 +41,11 @@ static any_settings read_rodemann(lua_State *L, int index) {
                           }};
 }
 
-static any_settings read_nothing(lua_State *L, int index) {
-    (void)L, (void)index;
-    return (any_settings){0};
+static any_settings read_nothing(lua_State *, int) {
+    return (any_settings){};
 }
 
-static const char *const NAMES[] = {"calibrated", "geometric", "rodemann", NULL};
+static const char *const NAMES[] = {"calibrated", "geometric", "rodemann", nullptr};
 static const struct {
     const tec_learner_kind *kind;
     any_settings (*read_settings)(lua_State *L, int index);
@@ -167,7 +166,7 @@ static void destroy(void *object) {
 static const luaL_Reg METHODS[] = {{"configure", learner_configure}, {"aim", learner_aim},
                                    {"observe", learner_observe},     {"map", learner_map},
                                    {"report", learner_report},       {"state", learner_state},
-                                   {"restore", learner_restore},     {NULL, NULL}};
+                                   {"restore", learner_restore},     {nullptr, nullptr}};
 static const handle_type LEARNER = {"tectum.Learner", METHODS, destroy};
 
 /* (name, settings) */
@@ -187,7 +186,7 @@ static int learner_new(lua_State *L) {
 }
 
 int open_learner(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", learner_new}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", learner_new}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -213,7 +213,7 @@ static int map_index(lua_State *L) {
 }
 
 static int is_map(lua_State *L) {
-    lua_pushboolean(L, luaL_testudata(L, 1, "tectum.Map") != NULL);
+    lua_pushboolean(L, luaL_testudata(L, 1, "tectum.Map") != nullptr);
     return 1;
 }
 
@@ -222,15 +222,15 @@ int open_map(lua_State *L) {
                                          {"to_image", map_to_image},
                                          {"smooth_resize", map_smooth_resize},
                                          {"is_map", is_map},
-                                         {NULL, NULL}};
-    static const luaL_Reg METHODS[] = {
-        {"get", map_get},     {"set", map_set}, {"min", map_min},   {"max", map_max},
-        {"above", map_above}, {"abs", map_abs}, {"blur", map_blur}, {"resize", map_resize},
-        {"crop", map_crop},   {"sum", map_sum}, {"mean", map_mean}, {"range", map_range},
-        {"peak", map_peak},   {NULL, NULL}};
+                                         {nullptr, nullptr}};
+    static const luaL_Reg METHODS[] = {{"get", map_get},   {"set", map_set},       {"min", map_min},
+                                       {"max", map_max},   {"above", map_above},   {"abs", map_abs},
+                                       {"blur", map_blur}, {"resize", map_resize}, {"crop", map_crop},
+                                       {"sum", map_sum},   {"mean", map_mean},     {"range", map_range},
+                                       {"peak", map_peak}, {nullptr, nullptr}};
     static const luaL_Reg METAMETHODS[] = {
         {"__add", map_add},    {"__sub", map_subtract}, {"__mul", map_multiply},      {"__div", map_divide},
-        {"__unm", map_negate}, {"__index", map_index},  {"__tostring", map_tostring}, {NULL, NULL}};
+        {"__unm", map_negate}, {"__index", map_index},  {"__tostring", map_tostring}, {nullptr, nullptr}};
     recycle_large_blocks(L);
     luaL_newlib(L, FUNCTIONS);
     luaL_newlib(L, METHODS);

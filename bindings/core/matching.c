@@ -21,7 +21,7 @@ static int flow(lua_State *L) {
 }
 
 int open_matching(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"disparity", disparity}, {"flow", flow}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"disparity", disparity}, {"flow", flow}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

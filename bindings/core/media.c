@@ -19,7 +19,7 @@ static void destroy_reader(void *reader) {
 
 static int reader_read(lua_State *L);
 static int reader_info(lua_State *L);
-static const luaL_Reg READER_METHODS[] = {{"read", reader_read}, {"info", reader_info}, {NULL, NULL}};
+static const luaL_Reg READER_METHODS[] = {{"read", reader_read}, {"info", reader_info}, {nullptr, nullptr}};
 static const handle_type READER = {"tectum.MediaReader", READER_METHODS, destroy_reader};
 
 static void **push_reader(lua_State *L, const char *path) {
@@ -86,13 +86,13 @@ static int media_read_image(lua_State *L) {
     const char *path = check_text(L, 1, "the path");
     const int index = lua_isnoneornil(L, 2) ? 0 : (int)check_integer(L, 2, "frame", 0, 1000000000);
     void **handle = push_reader(L, path);
-    tec_media_frame frame = {0};
+    tec_media_frame frame = {};
     tec_error err;
     tec_status status = skip_to(*handle, path, index, &frame, &err);
     if (status == TEC_OK)
         status = driver->copy_frame(*handle, push_image(L, frame.width, frame.height, frame.channels), &err);
     destroy_reader(*handle);
-    *handle = NULL;
+    *handle = nullptr;
     check_status(L, status, &err);
     return 1;
 }
@@ -129,7 +129,8 @@ static void destroy_writer(void *video) {
 
 static int writer_write(lua_State *L);
 static int writer_finish(lua_State *L);
-static const luaL_Reg WRITER_METHODS[] = {{"write", writer_write}, {"finish", writer_finish}, {NULL, NULL}};
+static const luaL_Reg WRITER_METHODS[] = {
+    {"write", writer_write}, {"finish", writer_finish}, {nullptr, nullptr}};
 static const handle_type WRITER = {"tectum.VideoWriter", WRITER_METHODS, destroy_writer};
 
 /* create_video(path, { fps }): a writer. */
@@ -159,7 +160,7 @@ static int writer_write(lua_State *L) {
 /* writer:finish(): completes the file and closes the writer. */
 static int writer_finish(lua_State *L) {
     tec_video *video = check_handle(L, 1, &WRITER);
-    *(void **)lua_touserdata(L, 1) = NULL;
+    *(void **)lua_touserdata(L, 1) = nullptr;
     tec_error err;
     check_status(L, driver->finish_video(video, &err), &err);
     return 0;
@@ -171,7 +172,7 @@ int open_media(lua_State *L) {
                                          {"write_image", media_write_image},
                                          {"write_gray16", media_write_gray16},
                                          {"create_video", media_create_video},
-                                         {NULL, NULL}};
+                                         {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

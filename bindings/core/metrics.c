@@ -25,10 +25,11 @@ static int score(lua_State *L) {
     const bool shuffles = !lua_isnil(L, 3);
     const tec_points fixations = check_points(L, 2, "metrics: fixations", "metrics: a fixation");
     const tec_points others =
-        shuffles ? check_points(L, 3, "metrics: others", "metrics: a point of others") : (tec_points){0};
+        shuffles ? check_points(L, 3, "metrics: others", "metrics: a point of others") : (tec_points){};
     tec_metrics metrics;
     tec_error err;
-    check_status(L, tec_map_metrics(&metrics, map, fixations, shuffles ? &others : NULL, sigma, &err), &err);
+    check_status(L, tec_map_metrics(&metrics, map, fixations, shuffles ? &others : nullptr, sigma, &err),
+                 &err);
     lua_newtable(L);
     set_number(L, "auc", metrics.auc);
     if (shuffles)
@@ -41,7 +42,7 @@ static int score(lua_State *L) {
 }
 
 int open_metrics(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"score", score}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"score", score}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -20,7 +20,7 @@ static int network_step(lua_State *L) {
         .gamma = number_field(L, 4, "gamma"),
         .hold_s = number_field(L, 4, "hold"),
         .inhibition_s = boolean_field(L, 4, "inhibition") ? number_field(L, 4, "inhibition") : 0};
-    const tec_map *guided = lua_isnoneornil(L, 5) ? NULL : check_map(L, 5, "the top-down part");
+    const tec_map *guided = lua_isnoneornil(L, 5) ? nullptr : check_map(L, 5, "the top-down part");
     tec_firing firing;
     tec_error err;
     check_status(L, tec_network_step(network, &firing, cells, guided, elapsed_s, &settings, &err), &err);
@@ -80,11 +80,11 @@ static const luaL_Reg METHODS[] = {{"step", network_step},
                                    {"clear_inhibition", network_clear_inhibition},
                                    {"inhibit", network_inhibit},
                                    {"inhibit_area", network_inhibit_area},
-                                   {NULL, NULL}};
+                                   {nullptr, nullptr}};
 static const handle_type NETWORK = {"tectum.Network", METHODS, destroy};
 
 int open_network(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", network_new}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", network_new}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -9,7 +9,7 @@ static void close_file(void *file) {
     fclose(file);
 }
 
-static const luaL_Reg NO_METHODS[] = {{NULL, NULL}};
+static const luaL_Reg NO_METHODS[] = {{nullptr, nullptr}};
 static const handle_type OPEN_FILE = {"tectum.NpyFile", NO_METHODS, close_file};
 
 /* read(path): a map. */
@@ -27,7 +27,7 @@ static int npy_read(lua_State *L) {
     if (status == TEC_OK)
         status = tec_npy_read_values(push_map(L, header.width, header.height), &header, *file, path, &err);
     close_file(*file);
-    *file = NULL;
+    *file = nullptr;
     check_status(L, status, &err);
     return 1;
 }
@@ -41,7 +41,7 @@ static int npy_write(lua_State *L) {
 }
 
 int open_npy(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"read", npy_read}, {"write", npy_write}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"read", npy_read}, {"write", npy_write}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -56,7 +56,7 @@ static int serve_parent(lua_State *L) {
 /* move_descriptor(from, to) */
 static int move_descriptor(lua_State *L) {
     const int from = check_descriptor(L, 1), to = check_descriptor(L, 2);
-    fflush(NULL);
+    fflush(nullptr);
     dup2(from, to);
     close(from);
     return 0;
@@ -109,7 +109,7 @@ int open_process(lua_State *L) {
                                          {"has_read_input", has_read_input},
                                          {"mailbox", mailbox},
                                          {"source", source},
-                                         {NULL, NULL}};
+                                         {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

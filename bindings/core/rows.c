@@ -56,7 +56,7 @@ static int rows_write(lua_State *L) {
 
 int open_rows(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"new", rows_new}, {"read", rows_read}, {"write", rows_write}, {NULL, NULL}};
+        {"new", rows_new}, {"read", rows_read}, {"write", rows_write}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

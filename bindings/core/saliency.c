@@ -2,7 +2,7 @@
 #include "attention.h"
 
 static const char *const CHANNELS[] = {"intensity", "color",    "orientation", "motion",
-                                       "disparity", "surround", NULL};
+                                       "disparity", "surround", nullptr};
 static const handle_type SALIENCY;
 
 tec_saliency *check_saliency(lua_State *L, int index) {
@@ -25,9 +25,9 @@ static tec_viewing_settings viewing_field(lua_State *L, int index) {
  *     { { dead_zone, floor }, ... }). From here on a channel is its position, from 1, with those of the list
  * last. */
 static int saliency_new(lua_State *L) {
-    static const char *const MODELS[] = {"ude", "itti", "viewing", NULL};
-    static const char *const NORMALIZATIONS[] = {"peaks", "itti", NULL};
-    static const char *const RESOLUTIONS[] = {"auto", "native", NULL};
+    static const char *const MODELS[] = {"ude", "itti", "viewing", nullptr};
+    static const char *const NORMALIZATIONS[] = {"peaks", "itti", nullptr};
+    static const char *const RESOLUTIONS[] = {"auto", "native", nullptr};
     const int width = (int)check_integer(L, 1, "width", 1, TEC_MAX_SIDE);
     const int height = (int)check_integer(L, 2, "height", 1, TEC_MAX_SIDE);
     tec_saliency_settings settings = {.model = choice_field(L, 3, "model", MODELS),
@@ -59,7 +59,7 @@ static int saliency_new(lua_State *L) {
 static int return_copy(lua_State *L, const tec_map *cells, int index) {
     if (!cells)
         return 0;
-    tec_map *out = lua_isnoneornil(L, index) ? NULL : check_map(L, index, "the destination");
+    tec_map *out = lua_isnoneornil(L, index) ? nullptr : check_map(L, index, "the destination");
     if (out && out->width == cells->width && out->height == cells->height)
         lua_pushvalue(L, index);
     else
@@ -73,7 +73,7 @@ static int return_copy(lua_State *L, const tec_map *cells, int index) {
 static int saliency_update(lua_State *L) {
     tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
     tec_saliency_input input = {.image = check_image(L, 2, "attention: image")};
-    input.right = lua_isnil(L, 3) ? NULL : check_image(L, 3, "attention: right");
+    input.right = lua_isnil(L, 3) ? nullptr : check_image(L, 3, "attention: right");
     luaL_checktype(L, 4, LUA_TTABLE);
     luaL_checktype(L, 5, LUA_TTABLE);
     for (int channel = 0; channel < TEC_MAX_CHANNELS; channel++) {
@@ -83,7 +83,7 @@ static int saliency_update(lua_State *L) {
     }
     for (int i = 0; i < TEC_MAX_OWN; i++) {
         lua_rawgeti(L, 5, i + 1);
-        input.own[i] = lua_isnil(L, -1) ? NULL : check_map(L, -1, "a feature");
+        input.own[i] = lua_isnil(L, -1) ? nullptr : check_map(L, -1, "a feature");
         lua_pop(L, 1);
     }
     tec_error err;
@@ -149,11 +149,11 @@ static const luaL_Reg METHODS[] = {{"update", saliency_update},
                                    {"forget", saliency_forget},
                                    {"focus", saliency_focus},
                                    {"extent", saliency_extent},
-                                   {NULL, NULL}};
+                                   {nullptr, nullptr}};
 static const handle_type SALIENCY = {"tectum.Saliency", METHODS, destroy};
 
 int open_saliency(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", saliency_new}, {"show", show}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", saliency_new}, {"show", show}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -16,7 +16,7 @@ static void free_camera(void *camera) {
     sim_camera_free(camera);
 }
 
-static const handle_type SCENE = {"tectum.SimScene", (const luaL_Reg[]){{NULL, NULL}}, release_scene};
+static const handle_type SCENE = {"tectum.SimScene", (const luaL_Reg[]){{nullptr, nullptr}}, release_scene};
 static const handle_type CAMERA;
 
 static double bounded_field(lua_State *L, int index, const char *key, double low, double high) {
@@ -34,7 +34,7 @@ static double focal_field(lua_State *L, int index) {
 static int table_field(lua_State *L, int index, const char *key) {
     if (!lua_istable(L, index))
         raise_type(L, index, "sim: the argument", "a table");
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    luaL_checkstack(L, LUA_MINSTACK, nullptr);
     lua_getfield(L, index, key);
     return lua_gettop(L);
 }
@@ -154,13 +154,13 @@ static int objects(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {{"expose", expose}, {"transfer", transfer}, {"depth", depth},
-                                   {"miss", miss},     {"objects", objects},   {NULL, NULL}};
+                                   {"miss", miss},     {"objects", objects},   {nullptr, nullptr}};
 static const handle_type CAMERA = {"tectum.SimCamera", METHODS, free_camera};
 
 /* scene({ focal }, photograph?): the room, if there is no photograph. */
 static int new_scene(lua_State *L) {
     const double detail = focal_field(L, 1);
-    const tec_image *photograph = lua_isnoneornil(L, 2) ? NULL : check_image(L, 2, "sim: scene");
+    const tec_image *photograph = lua_isnoneornil(L, 2) ? nullptr : check_image(L, 2, "sim: scene");
     sim_scene **scene = (sim_scene **)push_handle(L, &SCENE);
     tec_error err;
     check_status(L,
@@ -186,7 +186,7 @@ static int new_camera(lua_State *L) {
 }
 
 int open_sim(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"scene", new_scene}, {"camera", new_camera}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"scene", new_scene}, {"camera", new_camera}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     set_number(L, "max_crowd", SIM_MAX_CROWD);
     return 1;

@@ -27,11 +27,11 @@ static void destroy(void *stillness) {
     tec_stillness_free(stillness);
 }
 
-static const luaL_Reg METHODS[] = {{"push", stillness_push}, {NULL, NULL}};
+static const luaL_Reg METHODS[] = {{"push", stillness_push}, {nullptr, nullptr}};
 static const handle_type STILLNESS = {"tectum.Stillness", METHODS, destroy};
 
 int open_stillness(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", stillness_new}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", stillness_new}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -105,12 +105,12 @@ static int sync_status(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {
-    {"push", sync_push}, {"pull", sync_pull}, {"status", sync_status}, {NULL, NULL}};
+    {"push", sync_push}, {"pull", sync_pull}, {"status", sync_status}, {nullptr, nullptr}};
 static const handle_type SYNC = {"tectum.SyncBuffers", METHODS, destroy};
 
 /* new(scheme, stream_count, settings) */
 static int sync_new(lua_State *L) {
-    static const char *const SCHEMES[] = {"latest", "exact", "delayed", "nearest", NULL};
+    static const char *const SCHEMES[] = {"latest", "exact", "delayed", "nearest", nullptr};
     tec_sync_settings settings = {
         .scheme = check_choice(L, 1, "sync: the scheme", SCHEMES),
         .streams = (int)check_integer(L, 2, "sync: the number of streams", 1, TEC_SYNC_MAX_STREAMS),
@@ -137,7 +137,7 @@ static int sync_new(lua_State *L) {
 }
 
 int open_sync(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"new", sync_new}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"new", sync_new}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

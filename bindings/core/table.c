@@ -49,7 +49,7 @@ static int table_save(lua_State *L) {
 }
 
 int open_table(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"record", table_record}, {"save", table_save}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"record", table_record}, {"save", table_save}, {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

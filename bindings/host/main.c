@@ -10,9 +10,8 @@ enum { EXIT_INCOMPLETE = 3, GRACE_S = 3 };
 
 static lua_State *interruptible;
 
-static void raise_interrupted(lua_State *L, lua_Debug *where) {
-    (void)where;
-    lua_sethook(L, NULL, 0, 0);
+static void raise_interrupted(lua_State *L, lua_Debug *) {
+    lua_sethook(L, nullptr, 0, 0);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "tectum.errors");
     lua_call(L, 1, 1);
@@ -21,8 +20,7 @@ static void raise_interrupted(lua_State *L, lua_Debug *where) {
     lua_call(L, 1, 0);
 }
 
-static void give_up(int number) {
-    (void)number;
+static void give_up(int) {
     _exit(EXIT_INCOMPLETE);
 }
 
@@ -61,8 +59,7 @@ static int run_command(lua_State *L) {
     return 1;
 }
 
-int main(int argc, char **argv) {
-    (void)argc;
+int main(int, char **argv) {
     lua_State *L = luaL_newstate();
     if (!L) {
         fputs("tectum: not enough memory to start Lua\n", stderr);

@@ -173,7 +173,7 @@ static void sum_center(const batch *cues, int c) {
         gains[i] = tec_normalizer_gains(&contrast->normalizer, difference_row, &pairs[i], level->width,
                                         level->height, &cues->floor);
     }
-    float *finer = c > TEC_FINE_LEVEL ? contrast->scratch[1] : NULL;
+    float *finer = c > TEC_FINE_LEVEL ? contrast->scratch[1] : nullptr;
     for (int y = 0; y < level->height; y++) {
         const tec_center_row center = center_row(pairs[0], y);
         const tec_surround_row surrounds[2] = {surround_row(pairs[0], y), surround_row(pairs[1], y)};
@@ -204,7 +204,7 @@ void tec_contrast_detail(const tec_contrast *contrast, const tec_map *detail, co
     const tec_contrast_level *fine = &contrast->levels[TEC_FINE_LEVEL];
     for (int first = 0; first < count; first += tec_isa_lanes()) {
         const batch some = batch_of(contrast, cues + first, count - first);
-        tec_lanes some_weights = {0};
+        tec_lanes some_weights = {};
         memcpy(some_weights.lane, weights + first, sizeof(float) * some.count);
         build_pyramid(&some);
         sum_center(&some, TEC_FINE_LEVEL);

@@ -16,21 +16,27 @@
 #include <math.h>
 #include <string.h>
 
-static const double STEP_S = 0.01, LONGEST_RUN_S = 1;
-static const float TAU1 = 0.025F, TAU2 = 0.1F, C_IN = 30, C_EX = 15;
+static constexpr double STEP_S = 0.01;
+static constexpr double LONGEST_RUN_S = 1;
+static constexpr float TAU1 = 0.025F;
+static constexpr float TAU2 = 0.1F;
+static constexpr float C_IN = 30;
+static constexpr float C_EX = 15;
 
 /* The threshold is the highest of three terms, in units of the drive. */
-static const double PATIENCE = 0.7,
-                    PATIENCE_S = 0.5;    /* Falls from this share of the drive, whatever its contrast. */
-static const double LEAST_SHARE = 0.15;  /* Of the best place, inhibited or not. */
-static const double LEAST_DRIVE = 0.002; /* Noise stays below it. */
+/* Falls from this share of the drive, whatever its contrast. */
+static constexpr double PATIENCE = 0.7;
+static constexpr double PATIENCE_S = 0.5;
+static constexpr double LEAST_SHARE = 0.15;  /* Of the best place, inhibited or not. */
+static constexpr double LEAST_DRIVE = 0.002; /* Noise stays below it. */
 
-static const double INHIBITED_RADIUS = 2;   /* Cells. A soft rim lies beyond. */
-static const double INHIBITED_MARGIN = 0.5; /* Around a thing, since its saliency reaches past its outline. */
+static constexpr double INHIBITED_RADIUS = 2; /* Cells. A soft rim lies beyond. */
+static constexpr double INHIBITED_MARGIN =
+    0.5; /* Around a thing, since its saliency reaches past its outline. */
 /* It leaves more than the threshold's least share, so that a lone large thing is still explored at the usual
  * rate.
  */
-static const double AREA_STRENGTH = 0.8;
+static constexpr double AREA_STRENGTH = 0.8;
 
 struct tec_network {
     tec_arena arena;
@@ -45,7 +51,7 @@ struct tec_network {
 tec_status tec_network_new(tec_network **out, int columns, int rows, tec_error *err) {
     if (tec_check_size(columns, rows, err) != TEC_OK)
         return err->status;
-    tec_network made = {0};
+    tec_network made = {};
     tec_arena *arena = &made.arena;
     made.narrow = tec_resampler_new(arena, columns, rows, columns, rows, (tec_filter){TEC_GAUSSIAN, 0.5});
     made.excite = tec_resampler_new(arena, columns, rows, columns, rows, (tec_filter){TEC_GAUSSIAN, 1});

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { RING = 3 };
-static const float LARGEST_PEAK = 0.08F; /* Of the map's area. */
+static constexpr float LARGEST_PEAK = 0.08F; /* Of the map's area. */
 
 tec_normalizer tec_normalizer_new(tec_arena *arena, tec_normalization kind, int widest) {
     const int lanes = tec_isa_lanes();
@@ -46,14 +46,14 @@ static float peak_weight(tec_normalization kind, const tec_peaks *peaks, int lan
 
 tec_lanes tec_normalizer_gains(const tec_normalizer *normalizer, tec_stack_source *source,
                                const void *context, int width, int height, const tec_lanes *floors) {
-    tec_peaks peaks = {0};
+    tec_peaks peaks = {};
     find_peaks(normalizer, source, context, width, height, &peaks, false);
     if (normalizer->kind == TEC_NORMALIZE_ITTI) {
         for (int i = 0; i < TEC_MAX_LANES; i++)
             peaks.least.lane[i] = 0.1F * peaks.highest.lane[i];
         find_peaks(normalizer, source, context, width, height, &peaks, true);
     }
-    tec_lanes gains = {0};
+    tec_lanes gains = {};
     for (int i = 0; i < tec_isa_lanes(); i++)
         gains.lane[i] = peak_weight(normalizer->kind, &peaks, i, (float)(width * height)) /
                         fmaxf(peaks.highest.lane[i], floors->lane[i]);

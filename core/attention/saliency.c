@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { MAX_CUES = 32 + 2 * TEC_MAX_OWN, MAX_GROUPS = TEC_MAX_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
-static const float GROUP_FLOOR = 0.25F;
+static constexpr float GROUP_FLOOR = 0.25F;
 
 /* In the features' own units: intensity and color from 0 to 1, motion in px per frame, disparity in px. */
 static const tec_sensitivity BUILT_IN[TEC_CHANNELS] = {
@@ -138,7 +138,7 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
                         settings->own_count);
     if (settings->model == TEC_MODEL_VIEWING && tec_viewing_check(&settings->viewing, err) != TEC_OK)
         return err->status;
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_saliency *saliency = tec_arena_alloc(&arena, 1, sizeof *saliency);
     if (saliency) {
         saliency->arena = arena;
@@ -258,7 +258,7 @@ static tec_status check_input(const tec_saliency *saliency, const tec_saliency_i
         (right && check_fit(saliency, "right image", right->width, right->height, err) != TEC_OK))
         return err->status;
     for (int channel = 0; channel < saliency->channel_count; channel++) {
-        const tec_map *own = channel < TEC_CHANNELS ? NULL : input->own[channel - TEC_CHANNELS];
+        const tec_map *own = channel < TEC_CHANNELS ? nullptr : input->own[channel - TEC_CHANNELS];
         if (own && check_fit(saliency, "feature", own->width, own->height, err) != TEC_OK)
             return err->status;
         if (!(input->weights[channel] >= 0 && isfinite(input->weights[channel])))
@@ -272,7 +272,7 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input 
     if (check_input(saliency, input, err) != TEC_OK)
         return err->status;
     const unsigned float_mode = tec_flush_denormals();
-    choose_channels(saliency, input->weights, input->right != NULL);
+    choose_channels(saliency, input->weights, input->right != nullptr);
     tec_channels_update(&saliency->channels, input->image, input->right);
     for (int i = 0; i < saliency->channel_count - TEC_CHANNELS; i++)
         tec_supplied_update(&saliency->own[i], input->own[i]);
@@ -302,7 +302,7 @@ const tec_map *tec_saliency_cells(const tec_saliency *saliency) {
 }
 
 const tec_map *tec_saliency_conspicuity(const tec_saliency *saliency, tec_channel channel) {
-    return saliency->present[channel] ? &saliency->conspicuity[channel] : NULL;
+    return saliency->present[channel] ? &saliency->conspicuity[channel] : nullptr;
 }
 
 const tec_channels *tec_saliency_channels(const tec_saliency *saliency) {

@@ -14,12 +14,17 @@ enum {
 
 /* A spread goes on while the contrast is this share of the seed's. If it leaks, the next is tried. */
 static const float SHARES[] = {0.3F, 0.5F, 0.7F};
-static const float LEAST_CONTRAST = 0.03F, CLUTTER = 2; /* Times the ring's median contrast. */
+/* Times the ring's median contrast. */
+static constexpr float LEAST_CONTRAST = 0.03F;
+static constexpr float CLUTTER = 2;
 
 /* A thing's box takes at most this share of the view, is at least this full, and has a rim at most this busy.
  */
-static const double LARGEST = 0.3, LEAST_FILL = 0.35, BUSIEST_RIM = 0.1;
-static const double LARGEST_SALIENT = 0.04; /* Saliency has no outline, and soon runs into its neighbors. */
+static constexpr double LARGEST = 0.3;
+static constexpr double LEAST_FILL = 0.35;
+static constexpr double BUSIEST_RIM = 0.1;
+static constexpr double LARGEST_SALIENT =
+    0.04; /* Saliency has no outline, and soon runs into its neighbors. */
 
 typedef struct {
     int x, y;

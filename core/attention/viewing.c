@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static const float BASE = 0.3F;            /* Of the mean saliency. People also look where there is none. */
-static const float LEAST_GRADIENT = 0.01F; /* Intensity per px. */
-static const double VERTICAL = 1.25;       /* Gaze strays less up and down than sideways. */
+static constexpr float BASE = 0.3F; /* Of the mean saliency. People also look where there is none. */
+static constexpr float LEAST_GRADIENT = 0.01F; /* Intensity per px. */
+static constexpr double VERTICAL = 1.25;       /* Gaze strays less up and down than sideways. */
 
 /* Within these ranges V fits a float. */
 tec_status tec_viewing_check(const tec_viewing_settings *settings, tec_error *err) {

@@ -1,5 +1,6 @@
 #include "base/base.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 
 enum { ALIGNMENT = 64, SLACK = 2 * TEC_MAX_LANES };
@@ -7,11 +8,11 @@ enum { ALIGNMENT = 64, SLACK = 2 * TEC_MAX_LANES };
 /* Each block starts with a link to the one before it. calloc leaves large blocks untouched until used. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size) {
     size_t bytes;
-    const bool too_large = __builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2;
-    void **block = arena->failed || too_large ? NULL : calloc(1, bytes + ALIGNMENT);
+    const bool too_large = ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 2;
+    void **block = arena->failed || too_large ? nullptr : calloc(1, bytes + ALIGNMENT);
     if (!block) {
         arena->failed = true;
-        return NULL;
+        return nullptr;
     }
     *block = arena->blocks;
     arena->blocks = block;
@@ -21,7 +22,7 @@ void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size) {
 tec_map tec_arena_map(tec_arena *arena, int width, int height) {
     const int stride = tec_round_up(width, TEC_MAX_LANES);
     float *data = tec_arena_alloc(arena, SLACK + (size_t)stride * height + SLACK, sizeof(float));
-    return (tec_map){data ? data + SLACK : NULL, width, height, stride};
+    return (tec_map){data ? data + SLACK : nullptr, width, height, stride};
 }
 
 tec_status tec_arena_status(const tec_arena *arena, const char *what, tec_error *err) {

@@ -8,16 +8,15 @@
 #define TEC_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /** Fills `err` and returns `status`. */
-__attribute__((format(printf, 3, 4))) tec_status tec_fail(tec_error *err, tec_status status,
-                                                          const char *format, ...);
+[[gnu::format(printf, 3, 4)]] tec_status tec_fail(tec_error *err, tec_status status, const char *format, ...);
 
-/** Owns the buffers of one object, so that they are checked once and freed together. Start it at {0}. */
+/** Owns the buffers of one object, so that they are checked once and freed together. Start it at {}. */
 typedef struct {
     void *blocks;
     bool failed;
 } tec_arena;
 
-/** `count` zeroed items, 64-byte aligned. On failure: NULL, and `arena->failed` stays set. */
+/** `count` zeroed items, 64-byte aligned. On failure: nullptr, and `arena->failed` stays set. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size);
 /** A zeroed map whose rows are padded to whole vectors, so that kernels need no tail. They may also read
  *  two vectors before the first row and after the last. */

@@ -10,7 +10,7 @@
 static const char *const NAMES[] = {"sse2", "avx2", "avx512"};
 enum { FLUSH_BITS = 0x8040 }; /* MXCSR: flush to zero, denormals are zero. */
 
-static int widest_supported(void) {
+static int widest_supported() {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return 0;
@@ -19,7 +19,7 @@ static int widest_supported(void) {
     return avx512 ? 2 : 1;
 }
 
-static unsigned float_mode(void) {
+static unsigned float_mode() {
     return _mm_getcsr();
 }
 void tec_restore_denormals(unsigned mode) {
@@ -29,11 +29,11 @@ void tec_restore_denormals(unsigned mode) {
 static const char *const NAMES[] = {"neon"};
 enum { FLUSH_BITS = 1 << 24 }; /* FPCR.FZ */
 
-static int widest_supported(void) {
+static int widest_supported() {
     return 0;
 }
 
-static unsigned float_mode(void) {
+static unsigned float_mode() {
     uint64_t mode;
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
     return (unsigned)mode;
@@ -45,7 +45,7 @@ void tec_restore_denormals(unsigned mode) {
 
 static int chosen; /* Written once, when the library loads. */
 
-__attribute__((constructor(101))) static void choose(void) {
+[[gnu::constructor(101)]] static void choose() {
     const char *wanted = getenv("TECTUM_ISA");
     chosen = widest_supported();
     for (int i = 0; wanted && i < chosen; i++)
@@ -53,17 +53,17 @@ __attribute__((constructor(101))) static void choose(void) {
             chosen = i;
 }
 
-int tec_isa_index(void) {
+int tec_isa_index() {
     return chosen;
 }
-int tec_isa_lanes(void) {
+int tec_isa_lanes() {
     return 4 << chosen;
 }
-const char *tec_isa_name(void) {
+const char *tec_isa_name() {
     return NAMES[chosen];
 }
 
-unsigned tec_flush_denormals(void) {
+unsigned tec_flush_denormals() {
     const unsigned mode = float_mode();
     tec_restore_denormals(mode | FLUSH_BITS);
     return mode;

@@ -10,13 +10,13 @@
 #define TEC_ISA_H
 
 /** Position of the instruction set in use, from the narrowest. */
-int tec_isa_index(void);
+int tec_isa_index();
 /** Floats in one of its vectors. */
-int tec_isa_lanes(void);
+int tec_isa_lanes();
 
 /** Treats denormal floats as zero on this thread, because decaying maps would otherwise slow to a crawl.
  *  Returns the mode to hand to tec_restore_denormals. */
-unsigned tec_flush_denormals(void);
+unsigned tec_flush_denormals();
 void tec_restore_denormals(unsigned mode);
 
 #if defined(__x86_64__)

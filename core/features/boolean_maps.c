@@ -34,7 +34,7 @@ void tec_boolean_threshold(const tec_boolean_maps *maps, int plane, const tec_ma
  * reading order and -1 for its reverse. Returns whether anything new was reached. */
 static bool sweep(tec_bits *reached, const tec_bits *white, int width, int height, ptrdiff_t next) {
     const ptrdiff_t down = next * width;
-    tec_bits news = {0};
+    tec_bits news = {};
     for (int y = 1; y < height - 1; y++) {
         tec_bits behind = reached[y * down];
         for (int x = 1; x < width - 1; x++) {
@@ -81,14 +81,14 @@ void tec_boolean_dilate(const tec_boolean_maps *maps) {
 /* ---- From bits to numbers. Byte b of a pixel holds maps 8 (b % 2) and on of plane b / 2. ---- */
 
 tec_per_map tec_boolean_areas(const tec_boolean_maps *maps) {
-    int32_t counts[BYTES][256] = {0};
+    int32_t counts[BYTES][256] = {};
     for (int i = 0; i < maps->width * maps->height; i++) {
         const uint8_t *bytes = (const uint8_t *)&maps->pixels[i];
 #pragma GCC unroll 16
         for (int b = 0; b < BYTES; b++)
             counts[b][bytes[b]]++;
     }
-    tec_per_map areas = {0};
+    tec_per_map areas = {};
     for (int b = 0; b < BYTES; b++)
         for (int byte = 1; byte < 256; byte++)
             for (int bit = 0; bit < 8 && counts[b][byte]; bit++)
@@ -97,7 +97,7 @@ tec_per_map tec_boolean_areas(const tec_boolean_maps *maps) {
 }
 
 void tec_boolean_sum(const tec_map *out, const tec_boolean_maps *maps, const tec_per_map *weights) {
-    float sums[BYTES][256] = {0};
+    float sums[BYTES][256] = {};
     for (int b = 0; b < BYTES; b++)
         for (int bit = 0; bit < 8; bit++)
             for (int lower = 0; lower < 1 << bit; lower++)

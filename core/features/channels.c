@@ -53,7 +53,7 @@ void tec_channels_update(tec_channels *channels, const tec_image *image, const t
     if (channels->wanted[TEC_MOTION])
         tec_motion_update(&channels->motion, &intensity[1].map);
     if (channels->wanted[TEC_DISPARITY] && right) {
-        tec_retina_look(&channels->retina, right, channels->depth.right, NULL, NULL);
+        tec_retina_look(&channels->retina, right, channels->depth.right, nullptr, nullptr);
         tec_depth_update(&channels->depth, &intensity[1]);
     }
 }

@@ -10,7 +10,7 @@ enum {
     TEC_LEVELS = 9,
 };
 
-/** Level TEC_FINE_LEVEL is required. A later level that is NULL is made by halving the one before it. */
+/** Level TEC_FINE_LEVEL is required. A later level that is nullptr is made by halving the one before it. */
 typedef struct {
     const tec_map *levels[TEC_LEVELS];
 } tec_feature;

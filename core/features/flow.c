@@ -84,7 +84,7 @@ tec_status tec_optical_flow(tec_map *u, tec_map *v, const tec_image *first, cons
     while (plan.levels < TEC_MAX_FLOW_LEVELS && tec_min(width, height) >> plan.levels >= SMALLEST_SIDE)
         plan.levels++;
 
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_flow flow;
     tec_flow_init(&flow, &arena, width, height, plan);
     const tec_level *reference = tec_pyramid_new(&arena, width, height, 0, plan.levels - 1, TEC_HALVE);
@@ -92,8 +92,8 @@ tec_status tec_optical_flow(tec_map *u, tec_map *v, const tec_image *first, cons
     const tec_status status = tec_arena_status(&arena, "optical flow", err);
     if (status == TEC_OK) {
         tec_retina retina = {.resamples = false};
-        tec_retina_look(&retina, first, reference, NULL, NULL);
-        tec_retina_look(&retina, second, other, NULL, NULL);
+        tec_retina_look(&retina, first, reference, nullptr, nullptr);
+        tec_retina_look(&retina, second, other, nullptr, nullptr);
         tec_flow_update(&flow, reference, other);
         tec_resample(&flow.enlarge[0], u, &flow.u[1]);
         tec_resample(&flow.enlarge[0], v, &flow.v[1]);

@@ -4,10 +4,11 @@
 #include <string.h>
 
 static const tec_flow_plan PLAN = {.levels = 3, .warps = 2, .finest_warps = 1, .ridge = 1e-4F};
-static const float LEAST_TEXTURE = 4e-4F; /* Windowed squared gradient. */
-static const float FLOW_REACH = 16;       /* No flow is larger: a warp adds at most a pixel of its level. */
-static const float AGREEING_PX = 0.4F;
-static const double LEAST_TEXTURED_SHARE = 0.05, LEAST_AGREEING_SHARE = 0.2;
+static constexpr float LEAST_TEXTURE = 4e-4F; /* Windowed squared gradient. */
+static constexpr float FLOW_REACH = 16; /* No flow is larger: a warp adds at most a pixel of its level. */
+static constexpr float AGREEING_PX = 0.4F;
+static constexpr double LEAST_TEXTURED_SHARE = 0.05;
+static constexpr double LEAST_AGREEING_SHARE = 0.2;
 
 void tec_motion_init(tec_motion *motion, tec_arena *arena, int width, int height) {
     tec_flow_init(&motion->flow, arena, width, height, PLAN);

@@ -4,7 +4,7 @@
 
 /* Each cosine filter has its response to a flat image taken out, in place of Eq. 1's exp(-sigma^2 / 2),
  * which is exact only for a kernel without end. */
-static tec_gabor_taps gabor_taps(void) {
+static tec_gabor_taps gabor_taps() {
     const double axis_k = TEC_PI / 2, diagonal_k = axis_k / sqrt(2), sigma = 2;
     double envelope[TEC_GABOR_PAIRS], total = 0, axis_mean = 0, diagonal_mean = 0;
     for (int k = 0; k < TEC_GABOR_PAIRS; k++) {

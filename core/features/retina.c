@@ -16,8 +16,8 @@ void tec_retina_look(tec_retina *retina, const tec_image *image, const tec_level
     const tec_color_kernels *kernels = TEC_KERNELS(tec_color_kernels);
     const int width = intensity->map.width, lanes = tec_isa_lanes();
     for (int y = 0; y < intensity->map.height; y++) {
-        const tec_opponent_rows out = {intensity->rows[y], red_green ? red_green->rows[y] : NULL,
-                                       red_green ? blue_yellow->rows[y] : NULL};
+        const tec_opponent_rows out = {intensity->rows[y], red_green ? red_green->rows[y] : nullptr,
+                                       red_green ? blue_yellow->rows[y] : nullptr};
         if (retina->resamples) {
             if (y % lanes == 0)
                 tec_resample_band(&retina->resampler, retina->bands, false, image, y);

@@ -17,7 +17,7 @@ typedef struct {
 
 tec_retina tec_retina_new(tec_arena *arena, int image_width, int image_height, int width, int height);
 
-/** Fills pyramids of the working size. The two of color may both be NULL. */
+/** Fills pyramids of the working size. The two of color may both be nullptr. */
 void tec_retina_look(tec_retina *retina, const tec_image *image, const tec_level *intensity,
                      const tec_level *red_green, const tec_level *blue_yellow);
 

@@ -11,7 +11,7 @@ static int16_t *shorts(tec_arena *arena, const tec_stereo_state *state, int rows
     const size_t count = (size_t)(rows + 1) * state->stride;
     int16_t *data = tec_arena_alloc(arena, count, sizeof *data);
     if (!data)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < count; i++)
         data[i] = value;
     return data + state->stride - tec_round_up(state->width, TEC_STEREO_LANES);
@@ -49,7 +49,7 @@ static void slide_window(const tec_stereo *stereo, const tec_level *left, const 
     kernels->edge_row(stereo->right + entering, right->rows + mirrored, state->width);
     const tec_edge_rows added = {stereo->left + entering, stereo->right + entering};
     const tec_edge_rows removed = {stereo->left + leaving, stereo->right + leaving};
-    kernels->slide_columns(state, added, age > 2 * state->radius ? &removed : NULL);
+    kernels->slide_columns(state, added, age > 2 * state->radius ? &removed : nullptr);
 }
 
 void tec_stereo_row(const tec_stereo *stereo, const tec_level *left, const tec_level *right, int y,
@@ -78,7 +78,7 @@ tec_status tec_stereo_disparity(tec_map *out, const tec_image *left, const tec_i
                         max);
 
     const tec_stereo_plan plan = {.radius = 6, .uniqueness = 1.02F, .leftover = 1.1F, .margin = 0};
-    tec_arena arena = {0};
+    tec_arena arena = {};
     const tec_stereo stereo = tec_stereo_new(&arena, width, height, tec_min(max + 1, width), plan);
     const tec_level *left_gray = tec_pyramid_new(&arena, width, height, 0, 0, TEC_HALVE);
     const tec_level *right_gray = tec_pyramid_new(&arena, width, height, 0, 0, TEC_HALVE);
@@ -86,8 +86,8 @@ tec_status tec_stereo_disparity(tec_map *out, const tec_image *left, const tec_i
     const tec_status status = tec_arena_status(&arena, "stereo matching", err);
     if (status == TEC_OK) {
         tec_retina retina = {.resamples = false};
-        tec_retina_look(&retina, left, left_gray, NULL, NULL);
-        tec_retina_look(&retina, right, right_gray, NULL, NULL);
+        tec_retina_look(&retina, left, left_gray, nullptr, nullptr);
+        tec_retina_look(&retina, right, right_gray, nullptr, nullptr);
         for (int y = 0; y < height; y++) {
             tec_stereo_row(&stereo, left_gray, right_gray, y, disparity.data, known.data);
             for (int x = 0; x < width; x++)

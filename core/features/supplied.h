@@ -16,7 +16,7 @@ typedef struct {
 
 void tec_supplied_init(tec_supplied *supplied, tec_arena *arena, int image_width, int image_height, int width,
                        int height);
-/** NULL is a map of zeros. */
+/** nullptr is a map of zeros. */
 void tec_supplied_update(const tec_supplied *supplied, const tec_map *map);
 
 #endif

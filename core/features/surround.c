@@ -6,13 +6,14 @@
 #include <math.h>
 
 /* For intensity; the opponents have twice its range. */
-static const float LEAST_SPAN = 0.3F; /* Of the levels. */
-static const float DEAD_ZONE = 0.01F, FLOOR = 0.1F;
+static constexpr float LEAST_SPAN = 0.3F; /* Of the levels. */
+static constexpr float DEAD_ZONE = 0.01F;
+static constexpr float FLOOR = 0.1F;
 
 /* Neither pixel noise nor shading changes by this share of its range within a cell, once it is smoothed. */
-static const float GENTLE = 0.15F;
+static constexpr float GENTLE = 0.15F;
 /* A sum that covers more of the image than this is no single thing, and is played down. */
-static const double LARGEST_THING = 0.08;
+static constexpr double LARGEST_THING = 0.08;
 
 void tec_surround_init(tec_surround *surround, tec_arena *arena, const tec_level *intensity,
                        tec_level *const opponents[2], double foliage) {

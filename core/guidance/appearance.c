@@ -3,7 +3,7 @@
 
 /* The root keeps faint texture from being drowned by strong edges. The gain gives edges about the spread that
  * intensity has in photographs. */
-static const float EDGE_GAIN = 0.8F;
+static constexpr float EDGE_GAIN = 0.8F;
 
 void tec_appearance_init(tec_appearance *appearance, tec_arena *arena, tec_size image) {
     const tec_size working = tec_working_size(image, false);
@@ -40,7 +40,7 @@ static void find_edges(tec_appearance *appearance, const tec_level *intensity) {
 
 void tec_appearance_update(tec_appearance *appearance, const tec_image *image, const tec_channels *seen) {
     const tec_level *pyramids[] = {appearance->pyramids[0], appearance->pyramids[1], appearance->pyramids[2]};
-    const tec_map *fine = seen ? &seen->intensity_pyramid[TEC_FINE_LEVEL].map : NULL;
+    const tec_map *fine = seen ? &seen->intensity_pyramid[TEC_FINE_LEVEL].map : nullptr;
     if (fine && fine->width == appearance->size.width && fine->height == appearance->size.height) {
         pyramids[0] = seen->intensity_pyramid;
         pyramids[1] = seen->opponent_pyramids[0];

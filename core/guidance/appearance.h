@@ -16,7 +16,8 @@ typedef struct {
 
 void tec_appearance_init(tec_appearance *appearance, tec_arena *arena, tec_size image);
 
-/** `seen`, unless NULL, has just taken the same image. Its pyramids are borrowed if their size is right. */
+/** `seen`, unless nullptr, has just taken the same image. Its pyramids are borrowed if their size is right.
+ */
 void tec_appearance_update(tec_appearance *appearance, const tec_image *image, const tec_channels *seen);
 
 /** The example's weights, less those of color if `is_gray`. */

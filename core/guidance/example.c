@@ -4,9 +4,11 @@
 #include <math.h>
 
 /* Shares of the box: its corners and edges are often background. */
-static const double MEAN_SHARE = 0.5, TARGET_SHARE = 0.7;
-static const double CLEARANCE = 2;          /* Samples between a box and the background. */
-static const double LEAST_BACKGROUND = 0.1; /* Of the image. With less, it is a cut-out of unknown scale. */
+static constexpr double MEAN_SHARE = 0.5;
+static constexpr double TARGET_SHARE = 0.7;
+static constexpr double CLEARANCE = 2; /* Samples between a box and the background. */
+static constexpr double LEAST_BACKGROUND =
+    0.1; /* Of the image. With less, it is a cut-out of unknown scale. */
 
 enum { REFINEMENTS = 4 };
 
@@ -81,8 +83,8 @@ static int nearest_of(const tec_traits candidates[], int count, const tec_traits
 
 /* One step of k-means: each prototype moves to the mean of the samples that are nearest to it. */
 static void refine(tec_traits prototypes[], int count, samples list) {
-    double sums[TEC_BACKGROUND_PROTOTYPES][TEC_TRAITS] = {0};
-    int members[TEC_BACKGROUND_PROTOTYPES] = {0};
+    double sums[TEC_BACKGROUND_PROTOTYPES][TEC_TRAITS] = {};
+    int members[TEC_BACKGROUND_PROTOTYPES] = {};
     for (int i = 0; i < list.count; i++) {
         const int p = nearest_of(prototypes, count, &list.items[i]);
         members[p]++;
@@ -95,7 +97,7 @@ static void refine(tec_traits prototypes[], int count, samples list) {
 }
 
 static tec_traits mean_of(samples list) {
-    tec_traits mean = {0};
+    tec_traits mean = {};
     refine(&mean, 1, list);
     return mean;
 }
@@ -167,11 +169,11 @@ tec_status tec_examples_learn(tec_example examples[], const tec_image *image, co
     for (int i = 0; i < count; i++)
         if (tec_image_view(&view, image, boxes[i], err) != TEC_OK)
             return err->status;
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_appearance appearance;
     tec_appearance_init(&appearance, &arena, (tec_size){image->width, image->height});
     if (!arena.failed) {
-        tec_appearance_update(&appearance, image, NULL);
+        tec_appearance_update(&appearance, image, nullptr);
         learn(examples, &arena, &appearance, boxes, count);
     }
     tec_arena_free(arena);

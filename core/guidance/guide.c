@@ -10,13 +10,16 @@
 #include <string.h>
 
 /* The learned map fades in between these matches, so that a view without the target is left to bottom-up. */
-static const double NO_MATCH = 0.07, FULL_MATCH = 0.25;
+static constexpr double NO_MATCH = 0.07;
+static constexpr double FULL_MATCH = 0.25;
 
-static const double TRACE_KEPT = 0.9; /* In 1/30 s: Eq. 12. */
-static const float MASKED_RHO = 10;   /* Beyond any real distance. */
+static constexpr double TRACE_KEPT = 0.9; /* In 1/30 s: Eq. 12. */
+static constexpr float MASKED_RHO = 10;   /* Beyond any real distance. */
 
 /* FeatureGate runs once for each: intensity, color and orientation. */
-static const struct { int first, count; } CHANNELS[] = {{0, 1}, {1, 2}, {TEC_FIRST_EDGE, TEC_EDGES}};
+static const struct {
+    int first, count;
+} CHANNELS[] = {{0, 1}, {1, 2}, {TEC_FIRST_EDGE, TEC_EDGES}};
 
 struct tec_guide {
     tec_arena arena;
@@ -82,7 +85,7 @@ tec_status tec_guide_new(tec_guide **out, int width, int height, const tec_examp
     for (int i = 0; i < count; i++)
         if (!is_valid(&examples[i]))
             return tec_fail(err, TEC_EINVAL, "target: example %d is out of range; learn it again", i + 1);
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_guide *guide = tec_arena_alloc(&arena, 1, sizeof *guide);
     if (guide) {
         guide->arena = arena;
@@ -160,11 +163,11 @@ static void update_featuregate(tec_guide *guide, double elapsed_s) {
         const int winner = tec_featuregate_winner(
             &guide->gate, &guide->score, &guide->appearance.traits[CHANNELS[j].first],
             settings->alpha > 0 ? CHANNELS[j].count : 0, settings->alpha, settings->beta);
-        combine(&guide->traces[j], TEC_MULTIPLY, NULL, pow(TRACE_KEPT, 30 * elapsed_s));
+        combine(&guide->traces[j], TEC_MULTIPLY, nullptr, pow(TRACE_KEPT, 30 * elapsed_s));
         guide->traces[j].data[winner] = 1;
         combine(&guide->map, TEC_ADD, &guide->traces[j], 0);
     }
-    combine(&guide->map, TEC_DIVIDE, NULL, channels);
+    combine(&guide->map, TEC_DIVIDE, nullptr, channels);
 }
 
 /* 1 - T / max T, with Eq. 8's T taken between cells. */
@@ -173,8 +176,8 @@ static void update_dense(tec_guide *guide) {
     tec_resample(&guide->to_cells, &guide->rho_cells, &guide->score);
     clear(inhibition);
     TEC_KERNELS(tec_guidance_kernels)->add_excess(inhibition, &guide->rho_cells, 1, 0);
-    combine(inhibition, TEC_DIVIDE, NULL, -fmax(1e-3, tec_map_range(inhibition).high));
-    combine(inhibition, TEC_ADD, NULL, 1);
+    combine(inhibition, TEC_DIVIDE, nullptr, -fmax(1e-3, tec_map_range(inhibition).high));
+    combine(inhibition, TEC_ADD, nullptr, 1);
     tec_resample(&guide->from_cells, &guide->map, inhibition);
 }
 
@@ -186,14 +189,14 @@ tec_status tec_guide_update(tec_guide *guide, const tec_guide_input *input, tec_
         return tec_fail(err, TEC_EINVAL, "guidance: the time elapsed must not be negative");
     const unsigned float_mode = tec_flush_denormals();
     tec_appearance_update(&guide->appearance, input->image,
-                          input->saliency ? tec_saliency_channels(input->saliency) : NULL);
+                          input->saliency ? tec_saliency_channels(input->saliency) : nullptr);
     if (guide->settings.method == TEC_LEARNED) {
         update_learned(guide, input->mask);
     } else if (guide->settings.method == TEC_FEATUREGATE) {
         measure_rho(guide, input->mask);
         update_featuregate(guide, input->elapsed_s);
     } else {
-        measure_rho(guide, NULL);
+        measure_rho(guide, nullptr);
         update_dense(guide);
     }
     tec_restore_denormals(float_mode);

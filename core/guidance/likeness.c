@@ -7,12 +7,14 @@
 
 /* In sizes of the target. The layout takes in a rim, since the outline is often all that a plain thing has.
  */
-static const double POOLING = 0.25, LAYOUT_EXTENT = 1.4;
-static const double LEAST_POOLING = 0.6; /* Samples. */
+static constexpr double POOLING = 0.25;
+static constexpr double LAYOUT_EXTENT = 1.4;
+static constexpr double LEAST_POOLING = 0.6; /* Samples. */
 
-static const float LEAST_EVIDENCE = 0.005F; /* A target that is like its background is left to the layout. */
-static const float LAYOUT_FLOOR = 0.15F;    /* One that has turned away is left to the evidence. */
-static const double FARTHEST_BACKGROUND = 0.5;
+static constexpr float LEAST_EVIDENCE =
+    0.005F;                                  /* A target that is like its background is left to the layout. */
+static constexpr float LAYOUT_FLOOR = 0.15F; /* One that has turned away is left to the evidence. */
+static constexpr double FARTHEST_BACKGROUND = 0.5;
 
 enum { HALF = TEC_PARTS_A_SIDE / 2 };
 

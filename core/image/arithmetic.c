@@ -21,7 +21,7 @@ static int run_length(const tec_map *map, int y, int rows) {
 }
 
 static tec_run run_of(tec_operand operand, int y) {
-    return (tec_run){operand.map ? tec_map_row(operand.map, y) : NULL, operand.number};
+    return (tec_run){operand.map ? tec_map_row(operand.map, y) : nullptr, operand.number};
 }
 
 tec_status tec_map_combine(tec_map *out, tec_operand a, tec_operation operation, tec_operand b,

@@ -10,9 +10,10 @@ tec_level *tec_pyramid_new(tec_arena *arena, int width, int height, int first_ke
         const int stored = l < first_kept ? 2 * tec_tap_pairs(reduction) : height;
         const tec_map store = tec_arena_map(arena, width, stored);
         float **rows = tec_arena_alloc(arena, height + 2 * TEC_LEVEL_MARGIN, sizeof *rows);
-        float *scratch = l < last ? tec_arena_alloc(arena, tec_split_row_size(width), sizeof(float)) : NULL;
+        float *scratch =
+            l < last ? tec_arena_alloc(arena, tec_split_row_size(width), sizeof(float)) : nullptr;
         if (arena->failed)
-            return NULL;
+            return nullptr;
         levels[l] = (tec_level){
             {store.data, width, height, store.stride}, rows + TEC_LEVEL_MARGIN, reduction, scratch};
         for (int y = -TEC_LEVEL_MARGIN; y < height + TEC_LEVEL_MARGIN; y++)

@@ -17,7 +17,7 @@ typedef struct {
     tec_map map;  /* In a level that is not kept, only its size is of use. */
     float **rows; /* Padded. Beyond the edges they are the mirrored rows. */
     tec_reduction reduction;
-    float *scratch; /* NULL in the last level. */
+    float *scratch; /* nullptr in the last level. */
 } tec_level;
 
 /** Levels 0 to `last`, each half the size of the one before, rounded up. Levels before `first_kept` hold

@@ -65,7 +65,7 @@ tec_taps tec_taps_new(tec_arena *arena, int inputs, int outputs, tec_filter filt
         const tap_span span = span_of(i, step, reach);
         longest = tec_max(longest, span.high - span.low + 1);
     }
-    tec_taps taps = {inputs, outputs, tec_min(longest, inputs), NULL, NULL};
+    tec_taps taps = {inputs, outputs, tec_min(longest, inputs), nullptr, nullptr};
     taps.first = tec_arena_alloc(arena, outputs, sizeof *taps.first);
     taps.weights = tec_arena_alloc(arena, (size_t)outputs * taps.count, sizeof *taps.weights);
     double *unfolded = tec_arena_alloc(arena, longest, sizeof *unfolded);

@@ -3,7 +3,7 @@
 #include "kernels/filter.h"
 
 static tec_status filter_map(tec_map *out, const tec_map *in, tec_filter filter, tec_error *err) {
-    tec_arena arena = {0};
+    tec_arena arena = {};
     const tec_resampler resampler =
         tec_resampler_new(&arena, in->width, in->height, out->width, out->height, filter);
     const tec_status status = tec_arena_status(&arena, "resampling a map", err);
@@ -35,7 +35,7 @@ tec_status tec_image_resize(tec_image *out, const tec_image *in, tec_error *err)
         return tec_fail(err, TEC_EINVAL, "resize: the input has %d channels but the output has %d",
                         in->channels, out->channels);
     const int lanes = tec_isa_lanes();
-    tec_arena arena = {0};
+    tec_arena arena = {};
     const tec_resampler resampler =
         tec_image_resampler_new(&arena, in->width, in->height, out->width, out->height);
     tec_map band = tec_arena_map(&arena, out->width * out->channels, lanes);

@@ -13,7 +13,7 @@ TEC_INLINE void add_to(double *p, vd v) {
 }
 
 static double dot(const double *a, const double *b, int n) {
-    vd sums = {0};
+    vd sums = {};
     int i = 0;
     for (; i + LANES <= n; i += LANES)
         sums += load(a + i) * load(b + i);
@@ -36,7 +36,7 @@ static void add_scaled(double *out, const double *in, double factor, int n) {
 static void add_gram(double *sum, const double *rows, int count, int n) {
     for (int i = 0; i < n; i += TILE)
         for (int j = 0; j < i + TILE; j += LANES) {
-            vd tile[TILE] = {{0}};
+            vd tile[TILE] = {{}};
             for (const double *row = rows; row < rows + (ptrdiff_t)count * n; row += n) {
                 TEC_UNROLL
                 for (int k = 0; k < TILE; k++)

@@ -57,7 +57,7 @@ static void absolute(float *out, const float *in, int n) {
 /* Plain loops, because the compiler widens floats to doubles better than vector extensions do. */
 static double sum(const float *in, int n) {
     enum { PARTS = 2 * TEC_MAX_LANES };
-    double parts[PARTS] = {0}, total = 0;
+    double parts[PARTS] = {}, total = 0;
     int x = 0;
     for (; x + PARTS <= n; x += PARTS)
         for (int i = 0; i < PARTS; i++)

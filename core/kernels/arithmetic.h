@@ -5,7 +5,7 @@
 #include "base/isa.h"
 #include "tectum.h"
 
-/** A run of floats or, when that is NULL, one number repeated. */
+/** A run of floats or, when that is nullptr, one number repeated. */
 typedef struct {
     const float *values;
     float number;

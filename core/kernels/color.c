@@ -26,7 +26,7 @@ static void from_bytes(tec_opponent_rows out, const uint8_t *pixels, int channel
     for (; x + TEC_LANES <= width; x += TEC_LANES)
         convert_pixels(out, x, pixels + x * channels, channels);
     if (x < width) {
-        uint8_t tail[3 * TEC_LANES] = {0};
+        uint8_t tail[3 * TEC_LANES] = {};
         memcpy(tail, pixels + x * channels, (size_t)(width - x) * channels);
         convert_pixels(out, x, tail, channels);
     }

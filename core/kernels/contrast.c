@@ -15,7 +15,7 @@ TEC_INLINE rectifier rectifier_of(const tec_center_row *row) {
 TEC_INLINE vf difference(vf center, tec_surround_row surround, int x, float taper, rectifier rule) {
     const vf upper = vload(surround.upper + x * TEC_LANES), lower = vload(surround.lower + x * TEC_LANES);
     const vf excess = center - vlerp(upper, lower, vsplat(surround.down));
-    return vmax((vf)(((vi)excess ^ rule.flip) & rule.keep) * taper - rule.dead_zone, (vf){0});
+    return vmax((vf)(((vi)excess ^ rule.flip) & rule.keep) * taper - rule.dead_zone, (vf){});
 }
 
 static void difference_row(float *out, const tec_center_row *center, const tec_surround_row *surround) {
@@ -52,7 +52,7 @@ TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, c
     vf energy = vload(peaks->energy.lane);
     vf sum = vload(peaks->sum.lane), count = vload(peaks->count.lane);
     vf above = vload(up), value = vload(middle), below = vload(down);
-    vf left = {0}, column = vmax(vmax(above, below), value);
+    vf left = {}, column = vmax(vmax(above, below), value);
     for (int x = 1; x <= n; x++) {
         const vf next_above = vload(up + x * TEC_LANES), next = vload(middle + x * TEC_LANES);
         const vf next_below = vload(down + x * TEC_LANES), right = vmax(vmax(next_above, next_below), next);

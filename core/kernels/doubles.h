@@ -26,8 +26,8 @@ typedef float vf_half __attribute__((vector_size(TEC_LANES * 2)));
 #endif
 
 /** The low or the high half of the lanes of a vf or a vi. */
-#define vd_low(v) __builtin_shufflevector(__builtin_convertvector(v, vd_pair), (vd_pair){0}, LOW_HALF)
-#define vd_high(v) __builtin_shufflevector(__builtin_convertvector(v, vd_pair), (vd_pair){0}, HIGH_HALF)
+#define vd_low(v) __builtin_shufflevector(__builtin_convertvector(v, vd_pair), (vd_pair){}, LOW_HALF)
+#define vd_high(v) __builtin_shufflevector(__builtin_convertvector(v, vd_pair), (vd_pair){}, HIGH_HALF)
 
 TEC_INLINE vf vd_join(vd low, vd high) {
     return __builtin_shufflevector(__builtin_convertvector(low, vf_half),

@@ -67,9 +67,9 @@ TEC_INLINE void transform_leaf(vcomplex *z, int n, bool inverse) {
         z[0] = plus(z[0], z[1]);
         z[1] = difference;
     } else if (inverse) {
-        join_four(z, 4, 0, NULL);
+        join_four(z, 4, 0, nullptr);
     } else {
-        split_four(z, 4, 0, NULL);
+        split_four(z, 4, 0, nullptr);
     }
 }
 

@@ -14,7 +14,7 @@ TEC_INLINE void blend(float *out, const void *first, bool bytes, ptrdiff_t strid
                       int count, int n) {
     int x = 0;
     for (; x + ABREAST * TEC_LANES <= n; x += ABREAST * TEC_LANES) {
-        vf sums[ABREAST] = {0};
+        vf sums[ABREAST] = {};
         for (int k = 0; k < count; k++)
             for (int i = 0; i < ABREAST; i++)
                 sums[i] += weights[k] * load_samples(first, bytes, k * stride + x + i * TEC_LANES, TEC_LANES);
@@ -22,7 +22,7 @@ TEC_INLINE void blend(float *out, const void *first, bool bytes, ptrdiff_t strid
             vstore(out + x + i * TEC_LANES, sums[i]);
     }
     for (; x < n; x += TEC_LANES) {
-        vf sum = {0};
+        vf sum = {};
         for (int k = 0; k < count; k++)
             sum += weights[k] * load_samples(first, bytes, k * stride + x, n - x);
         vstore_n(out + x, sum, n - x);
@@ -81,7 +81,7 @@ static void unstack_rows(float *const rows[], const float *stack, int n) {
 TEC_INLINE void filter_outputs(float *out, ptrdiff_t out_step, const float *in, ptrdiff_t in_step,
                                tec_taps taps, int start, int outputs) {
     const float *weights = taps.weights + (ptrdiff_t)start * taps.count;
-    vf sums[ABREAST] = {0};
+    vf sums[ABREAST] = {};
     for (int k = 0; k < taps.count; k++)
         for (int i = 0; i < outputs; i++)
             sums[i] +=

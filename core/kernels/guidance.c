@@ -17,13 +17,13 @@ static void edge_row(float *const out[4], float *const rows[], int n) {
 
 static void root(float *values, float gain, int n) {
     for (int x = 0; x < n; x += TEC_LANES)
-        vstore(values + x, gain * vsqrt(vmax(vload(values + x), (vf){0})));
+        vstore(values + x, gain * vsqrt(vmax(vload(values + x), (vf){})));
 }
 
 /* |v - p|^2 = |v|^2 + (|p|^2 - 2 p.v), of which only the bracket differs between prototypes. */
 static void nearest(const tec_map *out, const tec_map traits[TEC_TRAITS], const float weights[TEC_TRAITS],
                     const tec_traits prototypes[], int count) {
-    float slopes[TEC_BACKGROUND_PROTOTYPES][TEC_TRAITS], squares[TEC_BACKGROUND_PROTOTYPES] = {0};
+    float slopes[TEC_BACKGROUND_PROTOTYPES][TEC_TRAITS], squares[TEC_BACKGROUND_PROTOTYPES] = {};
     for (int p = 0; p < count; p++)
         for (int t = 0; t < TEC_TRAITS; t++) {
             const float value = weights[t] * prototypes[p].values[t];
@@ -31,7 +31,7 @@ static void nearest(const tec_map *out, const tec_map traits[TEC_TRAITS], const 
             squares[p] += value * value;
         }
     for (int i = 0; i < out->stride * out->height; i += TEC_LANES) {
-        vf values[TEC_TRAITS], square = {0}, least = vsplat(FLT_MAX);
+        vf values[TEC_TRAITS], square = {}, least = vsplat(FLT_MAX);
         TEC_UNROLL
         for (int t = 0; t < TEC_TRAITS; t++) {
             values[t] = weights[t] * vload(traits[t].data + i);
@@ -44,14 +44,14 @@ static void nearest(const tec_map *out, const tec_map traits[TEC_TRAITS], const 
                 bracket += slopes[p][t] * values[t];
             least = vmin(least, bracket);
         }
-        vstore(out->data + i, vsqrt(vmax(square + least, (vf){0})));
+        vstore(out->data + i, vsqrt(vmax(square + least, (vf){})));
     }
 }
 
 static void evidence(float *near, const float *far, int n) {
     for (int x = 0; x < n; x += TEC_LANES) {
         const vf to_target = vload(near + x), to_background = vload(far + x);
-        vstore(near + x, vmax(to_background - to_target, (vf){0}) / (to_background + to_target + 0.02F));
+        vstore(near + x, vmax(to_background - to_target, (vf){}) / (to_background + to_target + 0.02F));
     }
 }
 
@@ -59,7 +59,7 @@ TEC_INLINE vf similarity_at(const tec_map traits[TEC_TRAITS], int x, int y, cons
     const float flat = 0.001F, share = 1.F / TEC_PARTS;
     vf shared = vsplat(flat), spread = vsplat(flat + layout->variance);
     for (int t = 0; t < TEC_TRAITS; t++) {
-        vf sum = {0}, squares = {0}, products = {0};
+        vf sum = {}, squares = {}, products = {};
         for (int j = 0; j < TEC_PARTS_A_SIDE; j++) {
             const float *row = tec_map_row(&traits[t], y + j * layout->step_y) + x;
             TEC_UNROLL
@@ -100,7 +100,7 @@ static void sharpen(float *out, const float *in, float best, float height, int n
 
 TEC_INLINE vf mean_excess(const tec_map *in, int x, int y, float above, float below) {
     const vf center = vload(tec_map_row(in, y) + x);
-    vf total = {0}, neighbors = vsplat(-1); /* The center is counted below, but adds no excess. */
+    vf total = {}, neighbors = vsplat(-1); /* The center is counted below, but adds no excess. */
     for (int j = tec_max(0, y - 1); j <= tec_min(y + 1, in->height - 1); j++)
         for (int i = x - 1; i <= x + 1; i++) {
             const vf column = viota() + (float)i, excess = center - vload(tec_map_row(in, j) + i);

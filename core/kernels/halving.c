@@ -53,7 +53,7 @@ TEC_INLINE void reduce_row(float *out, float *const *rows, int width, float *scr
                            int pairs) {
     const split_row row = split_row_in(scratch, width, 0);
     for (int x = 0; 2 * x < width; x += TEC_LANES) {
-        vf first = {0}, second = {0};
+        vf first = {}, second = {};
         TEC_UNROLL
         for (int k = 0; k < pairs; k++) {
             first += weights[k] * pair_down(rows, 2 * x, k).sum;
@@ -63,7 +63,7 @@ TEC_INLINE void reduce_row(float *out, float *const *rows, int width, float *scr
     }
     mirror_margins(row, width, pairs);
     for (int x = 0; 2 * x < width; x += TEC_LANES) {
-        vf sum = {0};
+        vf sum = {};
         TEC_UNROLL
         for (int k = 0; k < pairs; k++)
             sum += weights[k] * pair_along(row, x, k).sum;
@@ -104,8 +104,8 @@ TEC_INLINE vf energy(vf real, vf imaginary) {
 
 TEC_INLINE void gabor_along(float *const out[TEC_ANGLES], const split_row split[TEC_GABOR_ROWS], int x,
                             const tec_gabor_taps *taps) {
-    vf across_cos = {0}, across_sin = {0}, down_cos = {0}, down_sin = {0}, mean = {0};
-    vf cos_cos = {0}, sin_cos = {0}, cos_sin = {0}, sin_sin = {0}; /* Named x first, then y. */
+    vf across_cos = {}, across_sin = {}, down_cos = {}, down_sin = {}, mean = {};
+    vf cos_cos = {}, sin_cos = {}, cos_sin = {}, sin_sin = {}; /* Named x first, then y. */
     TEC_UNROLL
     for (int k = 0; k < TEC_GABOR_PAIRS; k++) {
         const tap_pair plain = pair_along(split[ENVELOPE], x, k);
@@ -134,7 +134,7 @@ static void gabor_row(float *const out[TEC_ANGLES], float *const *rows, int widt
     for (int i = 0; i < TEC_GABOR_ROWS; i++)
         split[i] = split_row_in(scratch, width, i);
     for (int x = 0; 2 * x < width; x += TEC_LANES) {
-        vf first[TEC_GABOR_ROWS] = {0}, second[TEC_GABOR_ROWS] = {0};
+        vf first[TEC_GABOR_ROWS] = {}, second[TEC_GABOR_ROWS] = {};
         gabor_down(first, rows, 2 * x, taps);
         gabor_down(second, rows, 2 * x + TEC_LANES, taps);
         for (int i = 0; i < TEC_GABOR_ROWS; i++)

@@ -9,7 +9,7 @@ static void pull_row(float *row, const float *weights, int n, float rate, float 
 }
 
 static int count_from(const float *values, int n, float level) {
-    vf count = {0};
+    vf count = {};
     for (int x = 0; x < n; x += TEC_LANES)
         count += vkeep((viota() < (float)(n - x)) & (vload_n(values + x, n - x) >= level), vsplat(1));
     return (int)vsum(count);

@@ -2,9 +2,9 @@
 #include "kernels/vector.h"
 
 static float leak(float *state, float keep, float gain, const float *input, int n) {
-    vf highest = {0};
+    vf highest = {};
     for (int x = 0; x < n; x += TEC_LANES) {
-        const vf next = vmax(keep * vload(state + x) + gain * vload(input + x), (vf){0});
+        const vf next = vmax(keep * vload(state + x) + gain * vload(input + x), (vf){});
         vstore(state + x, next);
         highest = vmax(highest, next);
     }

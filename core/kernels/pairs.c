@@ -18,9 +18,9 @@ TEC_INLINE double exact_sum(vf v) {
 }
 
 static tec_moments moments(const tec_image *first, const tec_image *second, int channel) {
-    tec_moments total = {0};
+    tec_moments total = {};
     for (int x = 0, y = 0; y < first->height;) {
-        vf a = {0}, b = {0}, aa = {0}, ab = {0}, bb = {0};
+        vf a = {}, b = {}, aa = {}, ab = {}, bb = {};
         for (int term = 0; term < EXACT_TERMS && y < first->height; term++) {
             const vf u = samples_at(first, x, y, channel), v = samples_at(second, x, y, channel);
             a += u, b += v;
@@ -38,9 +38,9 @@ static tec_moments moments(const tec_image *first, const tec_image *second, int 
 static int count_changed(const tec_image *a, const tec_image *b, float level) {
     int count = 0;
     for (int y = 0; y < a->height; y++) {
-        vf changed = {0};
+        vf changed = {};
         for (int x = 0; x < a->width; x += TEC_LANES) {
-            vf difference = {0};
+            vf difference = {};
             for (int channel = 0; channel < a->channels; channel++)
                 difference += samples_at(a, x, y, channel) - samples_at(b, x, y, channel);
             changed += vkeep(vabs(difference) > level * (float)a->channels, vsplat(1));

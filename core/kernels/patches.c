@@ -18,7 +18,7 @@ static void mean_and_change(const tec_map *a, const tec_map *b) {
 TEC_INLINE void column_moments(vf sums[TEC_MOMENTS], const float *picture, const float *change,
                                ptrdiff_t stride) {
     for (int m = 0; m < TEC_MOMENTS; m++)
-        sums[m] = (vf){0};
+        sums[m] = (vf){};
     for (int row = 0; row < TEC_BLOCK; row++, picture += stride, change += stride) {
         const vf x = 0.5f * (vload(picture + 1) - vload(picture - 1));
         const vf y = 0.5f * (vload(picture + stride) - vload(picture - stride)), t = vload(change);
@@ -83,7 +83,7 @@ static void sample(const tec_map *out, const tec_map *in, const tec_lattice *lat
 
 /* The sums of `side` values in a row, less `pivot`, and of their squares. */
 TEC_INLINE void add_run(vf *sum, vf *squares, const float *row, int side, vf pivot, float sign) {
-    vf run = {0}, run_squares = {0};
+    vf run = {}, run_squares = {};
     for (int i = 0; i < side; i++) {
         const vf value = vload(row + i) - pivot;
         run += value, run_squares += value * value;
@@ -95,12 +95,12 @@ TEC_INLINE void add_run(vf *sum, vf *squares, const float *row, int side, vf piv
 static void inverse_norms(const tec_map *out, const tec_map *in, int side, float floor) {
     for (int x = 0; x < out->width; x += TEC_LANES) {
         const vf pivot = vload(tec_map_row(in, in->height / 2) + x + side / 2);
-        vf sum = {0}, squares = {0};
+        vf sum = {}, squares = {};
         for (int y = 0; y < side - 1; y++)
             add_run(&sum, &squares, tec_map_row(in, y) + x, side, pivot, 1);
         for (int y = 0; y < out->height; y++) {
             add_run(&sum, &squares, tec_map_row(in, y + side - 1) + x, side, pivot, 1);
-            const vf deviations = vmax(squares - sum * sum / (float)(side * side), (vf){0});
+            const vf deviations = vmax(squares - sum * sum / (float)(side * side), (vf){});
             vstore(tec_map_row(out, y) + x, 1 / vsqrt(floor + deviations));
             add_run(&sum, &squares, tec_map_row(in, y) + x, side, pivot, -1);
         }
@@ -110,7 +110,7 @@ static void inverse_norms(const tec_map *out, const tec_map *in, int side, float
 /* Several rows at once, so that the sums do not wait for each other. */
 TEC_INLINE void correlate_rows(const tec_map *out, const tec_map *in, const tec_map *patch,
                                const tec_map *factors, int x, int y, const int rows) {
-    vf sums[8] = {{0}};
+    vf sums[8] = {{}};
     for (int j = 0; j < patch->height; j++) {
         const float *weights = tec_map_row(patch, j), *window = tec_map_row(in, y + j) + x;
         for (int i = 0; i < patch->width; i++) {
@@ -134,7 +134,7 @@ static void correlate(const tec_map *out, const tec_map *in, const tec_map *patc
 }
 
 static float highest(const tec_map *in, int *x, int *y) {
-    vf best = vsplat(-INFINITY), place = {0};
+    vf best = vsplat(-INFINITY), place = {};
     for (int j = 0; j < in->height; j++)
         for (int i = 0; i < in->width; i += TEC_LANES) {
             const vf column = viota() + (float)i, value = vload(tec_map_row(in, j) + i);
@@ -149,7 +149,7 @@ static float highest(const tec_map *in, int *x, int *y) {
 }
 
 static float dot(const float *a, const float *b, int n) {
-    vf sum = {0};
+    vf sum = {};
     for (int i = 0; i < n; i += TEC_LANES)
         sum += vload(a + i) * vload(b + i);
     return vsum(sum);

@@ -61,7 +61,7 @@ static void load_part(vreal *part, int length, const tec_image *image, int chann
         part[STEP * i] = from_floats(source.channels == 1 ? vload_channel(&source, x, y + i, 1, 0)
                                                           : vload_channel(&source, x, y + i, 3, channel));
     for (int i = rows; i < length; i++)
-        part[STEP * i] = (vreal){0};
+        part[STEP * i] = (vreal){};
 }
 
 /* Multiplies the scores inside `box`, from its column x on, by one part of a strip. */

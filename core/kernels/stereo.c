@@ -4,7 +4,7 @@
 enum { SHORTS = 2 * TEC_LANES };
 
 TEC_INLINE vs vs_splat(int value) {
-    return (vs){0} + (int16_t)value;
+    return (vs){} + (int16_t)value;
 }
 TEC_INLINE vs vs_distance(vs a, vs b) {
     return vs_max(a, b) - vs_min(a, b);
@@ -74,7 +74,7 @@ TEC_INLINE vs window_sum(const int16_t *columns, int radius) {
 TEC_INLINE void choose_for_left(const tec_stereo_state *state, int radius) {
     for (int x = 0; x < state->width; x += SHORTS) {
         const vs beyond = ~within(x, state->width) & vs_splat(TEC_COST_NONE);
-        vs lowest = vs_splat(TEC_COST_NONE), choice = {0};
+        vs lowest = vs_splat(TEC_COST_NONE), choice = {};
         for (int d = 0; d < state->count; d++) {
             const ptrdiff_t at = (ptrdiff_t)d * state->stride + x;
             const vs cost = window_sum(state->columns + at, radius) | beyond;
@@ -90,7 +90,7 @@ TEC_INLINE void choose_for_left(const tec_stereo_state *state, int radius) {
 /* Right pixel x meets disparity d at left pixel x + d. */
 TEC_INLINE void choose_for_right(const tec_stereo_state *state) {
     for (int x = 0; x < state->width; x += SHORTS) {
-        vs lowest = vs_splat(TEC_COST_NONE), choice = {0};
+        vs lowest = vs_splat(TEC_COST_NONE), choice = {};
         for (int d = 0; d < state->count; d++) {
             const vs cost = vs_load(state->costs + (ptrdiff_t)d * state->stride + x + d);
             choice = vs_select(cost < lowest, vs_splat(d), choice);

@@ -4,7 +4,7 @@
 static void band_sums(float *const sums[TEC_BAND_SUMS], float *const *earlier, float *const *later, int width,
                       int height) {
     for (int x = 0; x < width; x += TEC_LANES) {
-        vf totals[TEC_BAND_SUMS] = {0};
+        vf totals[TEC_BAND_SUMS] = {};
         for (int y = 0; y < height; y++) {
             const vf a = vload(earlier[y] + x) - 0.5F, d = vload(later[y] + x) - vload(earlier[y] + x);
             const vf across = vload(later[y] + x + 1) - vload(later[y] + x - 1);

@@ -12,7 +12,7 @@ static void pool_row(float *out, float *const rows[2], float sign, int n) {
 }
 
 static float largest_difference(const float *a, const float *b, int n) {
-    vf largest = {0};
+    vf largest = {};
     for (int x = 0; x < n; x += TEC_LANES)
         largest = vmax(largest, vabs(vload_n(a + x, n - x) - vload_n(b + x, n - x)));
     return vlargest(largest);
@@ -34,7 +34,7 @@ static void eigen_row(float *smaller, float *larger, float *const tensor[3], int
     for (int x = 0; x < n; x += TEC_LANES) {
         const vf xx = vload(tensor[0] + x), yy = vload(tensor[1] + x), xy = vload(tensor[2] + x);
         const vf mean = 0.5F * (xx + yy), gap = 0.5F * (xx - yy), radius = vsqrt(gap * gap + xy * xy);
-        vstore(smaller + x, vsqrt(vmax(mean - radius, (vf){0})));
+        vstore(smaller + x, vsqrt(vmax(mean - radius, (vf){})));
         vstore(larger + x, vsqrt(mean + radius));
     }
 }

@@ -24,7 +24,7 @@ typedef int32_t vi __attribute__((vector_size(TEC_LANES * 4))); /* Also a compar
 typedef uint32_t vu __attribute__((vector_size(TEC_LANES * 4)));
 typedef int16_t vs __attribute__((vector_size(TEC_LANES * 4))); /* 2 TEC_LANES short lanes. */
 
-#define TEC_INLINE static inline __attribute__((always_inline))
+#define TEC_INLINE [[gnu::always_inline]] static inline
 #define TEC_UNROLL _Pragma("GCC unroll 16")
 
 #if TEC_LANES == 16
@@ -68,16 +68,16 @@ TEC_INLINE void vstore_n(float *p, vf v, int n) {
 TEC_INLINE vf vload_u8_n(const uint8_t *p, int n) {
     if (n >= TEC_LANES)
         return vload_u8(p);
-    uint8_t padded[TEC_LANES] = {0};
+    uint8_t padded[TEC_LANES] = {};
     memcpy(padded, p, n);
     return vload_u8(padded);
 }
 
 TEC_INLINE vf vsplat(float value) {
-    return value - (vf){0};
+    return value - (vf){};
 }
 /** 0, 1, 2, ... */
-TEC_INLINE vf viota(void) {
+TEC_INLINE vf viota() {
     static const float INDICES[TEC_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vload(INDICES);
 }

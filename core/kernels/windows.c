@@ -16,7 +16,7 @@ static size_t work_size(const tec_correlation *task) {
 
 /* Adds `sign` times the pixels from (x, y) on to the sums of their columns. */
 TEC_INLINE void add_row(vi *sums, int count, int sign, const tec_image *image, int channels, int x, int y) {
-    vf squares = {0};
+    vf squares = {};
     TEC_UNROLL
     for (int channel = 0; channel < channels; channel++) {
         const vf v = vload_channel(image, x, y, channels, channel);
@@ -36,14 +36,14 @@ TEC_INLINE void slide_down(vi *columns, vi *running, const tec_correlation *task
     vi sums[MAX_SUMS];
     vf band[MAX_SUMS][TEC_LANES];
     for (int i = 0; i < count; i++)
-        sums[i] = top ? running[i] : (vi){0};
+        sums[i] = top ? running[i] : (vi){};
     for (int y = 0; top == 0 && y < height - 1; y++)
         add_row(sums, count, 1, &image, channels, x, y);
     for (int row = 0; row < TEC_LANES; row++) {
         if (row < rows)
             add_row(sums, count, 1, &image, channels, x, top + row + height - 1);
         for (int i = 0; i < count; i++)
-            band[i][row] = row < rows ? (vf)sums[i] : (vf){0};
+            band[i][row] = row < rows ? (vf)sums[i] : (vf){};
         if (row < rows)
             add_row(sums, count, -1, &image, channels, x, top + row);
     }
@@ -76,8 +76,8 @@ TEC_INLINE vf slide_right(const vi *columns, const tec_correlation *task, int co
     const tec_map scores = *task->scores;
     const int width = task->patch->width, rows = tec_min(TEC_LANES, scores.height - top);
     const double per_pixel = 1.0 / width / task->patch->height;
-    window_sums sums = {0};
-    vf largest = {0}, block[TEC_LANES] = {0};
+    window_sums sums = {};
+    vf largest = {}, block[TEC_LANES] = {};
     for (int x = 0; x < width - 1; x++)
         for (int i = 0; i < count; i++)
             add_column(sums, i, columns[x * count + i]);
@@ -103,7 +103,7 @@ TEC_INLINE vf slide_right(const vi *columns, const tec_correlation *task, int co
 TEC_INLINE float invert_all(const tec_correlation *task, vi *work, int channels, int count) {
     const int width = tec_round_up(task->image->width, TEC_LANES);
     vi *columns = work + count, *running = columns + width * count;
-    vf largest = {0};
+    vf largest = {};
     memset(work, 0, count * sizeof *work);
     for (int top = 0; top < task->scores->height; top += TEC_LANES) {
         for (int x = 0; x < width; x += TEC_LANES)

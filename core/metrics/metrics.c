@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double KL_EPSILON = 2.2204e-16;
-static const double MAX_SHARE_OUTSIDE = 0.1; /* More belong to another resolution. */
+static constexpr double KL_EPSILON = 2.2204e-16;
+static constexpr double MAX_SHARE_OUTSIDE = 0.1; /* More belong to another resolution. */
 
 typedef struct {
     int x, y;
@@ -156,8 +156,8 @@ static tec_status score(tec_metrics *metrics, tec_arena *arena, const tec_map *m
     if (!isfinite(ours.deviation))
         return tec_fail(err, TEC_EINVAL,
                         "metrics: the map holds NaN or infinity; every value must be finite");
-    sample seen = {0}, elsewhere = {0};
-    tec_map density = {0};
+    sample seen = {}, elsewhere = {};
+    tec_map density = {};
     if (take_sample(&seen, arena, map, fixations, "fixations", err) != TEC_OK ||
         (others && take_sample(&elsewhere, arena, map, *others, "others", err) != TEC_OK) ||
         blur_fixations(&density, arena, map, &seen, sigma, err) != TEC_OK)
@@ -172,7 +172,7 @@ static tec_status score(tec_metrics *metrics, tec_arena *arena, const tec_map *m
 
 tec_status tec_map_metrics(tec_metrics *metrics, const tec_map *map, tec_points fixations,
                            const tec_points *others, double sigma, tec_error *err) {
-    tec_arena arena = {0};
+    tec_arena arena = {};
     const tec_status status = score(metrics, &arena, map, fixations, others, sigma, err);
     tec_arena_free(arena);
     return status;

@@ -39,9 +39,7 @@ static tec_pose aim(const tec_learner *learner, tec_point point, tec_pose pose) 
     return (tec_pose){pose.pan + tec_degrees(pan), tec_degrees(tilt)};
 }
 
-static tec_status observe(tec_learner *learner, const tec_saccade *saccade, bool learn, tec_lesson *lesson,
-                          tec_error *err) {
-    (void)learner, (void)saccade, (void)learn, (void)err;
+static tec_status observe(tec_learner *, const tec_saccade *, bool, tec_lesson *lesson, tec_error *) {
     lesson->reason = "fixed";
     return TEC_OK;
 }

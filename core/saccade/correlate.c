@@ -10,7 +10,7 @@ enum { MIN_TILE = 16, MAX_TILE = 8192, MAX_TILE_AREA = 1 << 24 };
 
 /* The rounding error of a single-precision FFT follows the whole image, while a score is relative to its own
  * window. Below this RMS level in any window, the error could pass 1e-5. */
-static const double FAINT_LEVEL = 4;
+static constexpr double FAINT_LEVEL = 4;
 
 typedef struct {
     tec_arena arena;
@@ -39,7 +39,7 @@ void tec_correlator_free(tec_correlator *correlator) {
 static tec_status reserve(buffer *memory, size_t size, tec_error *err) {
     if (size > memory->size) {
         tec_arena_free(memory->arena);
-        memory->arena = (tec_arena){0};
+        memory->arena = (tec_arena){};
         memory->data = tec_arena_alloc(&memory->arena, size, 1);
         memory->size = memory->data ? size : 0;
     }
@@ -52,7 +52,7 @@ static tec_status reserve_roots(buffer *memory, int longest, tec_error *err) {
         return TEC_OK;
     if (reserve(memory, size, err) != TEC_OK)
         return err->status;
-    double(*roots)[2] = memory->data;
+    double (*roots)[2] = memory->data;
     for (int n = 1; n <= longest; n *= 2)
         for (int k = 0; k < n; k++) {
             roots[n + k][0] = cos(2 * TEC_PI * k / n);
@@ -113,7 +113,7 @@ static double tile_cost(const tec_correlation *task, tec_tile tile) {
 
 /* The cost is infinite when no tile can hold the patch. */
 static tec_tile cheapest_tile(const tec_correlation *task, double *cost) {
-    tec_tile best = {0};
+    tec_tile best = {};
     *cost = INFINITY;
     for (int width = MIN_TILE; width <= MAX_TILE && width / 2 < task->image->width + MIN_TILE; width *= 2)
         for (int height = MIN_TILE; height <= MAX_TILE && height / 2 < task->image->height + MIN_TILE;

@@ -6,7 +6,7 @@ tec_status tec_learner_new(tec_learner **learner, const tec_learner_kind *kind,
                            const tec_learner_setup *setup, const void *settings, tec_error *err) {
     if (tec_check_size(setup->width, setup->height, err) != TEC_OK)
         return err->status;
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_learner *self = tec_arena_alloc(&arena, 1, kind->size);
     if (!self)
         return tec_arena_status(&arena, "a learner", err);

@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-static const double PAPER_DIAGONAL = 432;
-static const double SCORE_ROUNDING = 1e-6;
-static const double LEAST_TEXTURE =
+static constexpr double PAPER_DIAGONAL = 432;
+static constexpr double SCORE_ROUNDING = 1e-6;
+static constexpr double LEAST_TEXTURE =
     0.1; /* ZNCC of the fovea in two frames: the share of it that is not noise. */
-static const double LEAST_LEAD = 0.1; /* In agreement, over the best match elsewhere. */
-static const double VERIFIED_COUNT =
+static constexpr double LEAST_LEAD = 0.1; /* In agreement, over the best match elsewhere. */
+static constexpr double VERIFIED_COUNT =
     2; /* The most that N can be once the overlap has ruled the rivals out. */
 
 tec_matcher tec_matcher_new(tec_arena *arena, int width, int height, int patch) {
@@ -73,7 +73,7 @@ static const char *find_doubt(tec_matcher *self, const tec_saccade *saccade, con
     erase_around(self, match, self->fovea.width / 2);
     if (tec_overlap_agreement(&self->overlap, best_match(self).offset) > agreement - LEAST_LEAD)
         return "ambiguous";
-    return match->offset.x == 0 && match->offset.y == 0 ? "no movement" : NULL;
+    return match->offset.x == 0 && match->offset.y == 0 ? "no movement" : nullptr;
 }
 
 tec_status tec_matcher_find(tec_matcher *matcher, tec_correlator *correlator, const tec_saccade *saccade,

@@ -16,7 +16,7 @@ typedef struct {
     tec_point offset;  /* From the fovea, px. */
     double score;      /* c_max */
     double count;      /* N: the match itself and its rivals. */
-    const char *doubt; /* Why it cannot be trusted, or NULL. */
+    const char *doubt; /* Why it cannot be trusted, or nullptr. */
 } tec_match;
 
 /** `patch` is in px of the paper's image. Check the arena before using it. */

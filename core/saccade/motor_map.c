@@ -7,7 +7,7 @@
 static const tec_pose FIRST_RANGE = {25, 19};
 
 tec_motor_map tec_motor_map_new(tec_arena *arena, int width, int height, uint64_t seed) {
-    tec_motor_map map = {0};
+    tec_motor_map map = {};
     map.pan = tec_arena_map(arena, width, height);
     map.tilt = tec_arena_map(arena, width, height);
     map.weights = tec_arena_map(arena, width, 1).data;

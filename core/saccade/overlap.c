@@ -6,9 +6,10 @@ enum { CELLS_ON_DIAGONAL = 108, SAMPLE_STEP = 2, ROLL_STEPS = 6 };
 
 /* Focal lengths as shares of the diagonal: wide, ordinary, and so long that a turn is a shift. */
 static const double LENSES[] = {0.6, 1.05, 20};
-static const double ROLL_STEP = 0.04;         /* Radians. A pan rolls the view by about pan sin(tilt). */
-static const float HALF_CONTRAST = 1 / 255.F; /* Squashing at one gray level lets faint walls count too. */
-static const double STRIPED_BELOW = 0.08;     /* Weakest direction's share of the squared gradients. */
+static constexpr double ROLL_STEP = 0.04; /* Radians. A pan rolls the view by about pan sin(tilt). */
+static constexpr float HALF_CONTRAST =
+    1 / 255.F;                                /* Squashing at one gray level lets faint walls count too. */
+static constexpr double STRIPED_BELOW = 0.08; /* Weakest direction's share of the squared gradients. */
 
 tec_overlap tec_overlap_new(tec_arena *arena, int width, int height) {
     const double cell = hypot(width, height) / CELLS_ON_DIAGONAL;

@@ -8,9 +8,9 @@
 #include <math.h>
 
 enum { ERROR_HISTORY = 10 };
-static const double SLOPE_RIDGE = 10; /* Px */
-static const double NARROWEST = 1e-3; /* Px. Eq. 5 can underflow. */
-static const double LARGEST = 1e18;   /* Of any stored number. */
+static constexpr double SLOPE_RIDGE = 10; /* Px */
+static constexpr double NARROWEST = 1e-3; /* Px. Eq. 5 can underflow. */
+static constexpr double LARGEST = 1e18;   /* Of any stored number. */
 
 typedef struct {
     tec_learner base;

@@ -7,9 +7,9 @@
 #include <math.h>
 
 enum { TILE = 8, WIDEST_LEVEL = 256, NOISE_BINS = 128 };
-static const double STILL_PX = 0.05;    /* Of the level. */
-static const double LEAST_NOISE = 2e-7; /* The variance that rounding to 8 bits leaves. */
-static const double MOST_GAIN = 0.03;   /* By which the exposure may change from one frame to the next. */
+static constexpr double STILL_PX = 0.05;    /* Of the level. */
+static constexpr double LEAST_NOISE = 2e-7; /* The variance that rounding to 8 bits leaves. */
+static constexpr double MOST_GAIN = 0.03;   /* By which the exposure may change from one frame to the next. */
 
 typedef struct {
     float change, texture; /* Means per pixel. */
@@ -53,7 +53,7 @@ void tec_stillness_free(tec_stillness *stillness) {
 }
 
 static tile tile_at(float *const sums[TEC_BAND_SUMS], int left) {
-    double mean[TEC_BAND_SUMS] = {0};
+    double mean[TEC_BAND_SUMS] = {};
     for (int i = 0; i < TEC_BAND_SUMS; i++)
         for (int x = left; x < left + TILE; x++)
             mean[i] += sums[i][x] / (double)(TILE * TILE);
@@ -81,7 +81,7 @@ static void compare_tiles(tec_stillness *stillness) {
 /* Twice the change of the calmest tenth of the tiles, to a quarter of an octave. Tiles that do not change at
  * all are burnt out or black, and say nothing about the others. */
 static double noise_of(const tec_stillness *stillness) {
-    int counts[NOISE_BINS] = {0}, noisy = 0, bin = 0;
+    int counts[NOISE_BINS] = {}, noisy = 0, bin = 0;
     for (int i = 0; i < stillness->columns * stillness->rows; i++)
         if (stillness->tiles[i].change > 1e-12F) {
             counts[(int)tec_clamp(4 * log2(2 * stillness->tiles[i].change / LEAST_NOISE), 0,
@@ -104,7 +104,7 @@ tec_status tec_stillness_push(tec_stillness *stillness, double *share, const tec
     stillness->earlier = stillness->later;
     stillness->later = oldest;
     tec_retina retina = {.resamples = false};
-    tec_retina_look(&retina, image, stillness->later, NULL, NULL);
+    tec_retina_look(&retina, image, stillness->later, nullptr, nullptr);
     compare_tiles(stillness);
     if (at_rest)
         stillness->noise = noise_of(stillness);

@@ -26,15 +26,15 @@ static int64_t higher(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-/* The slot at or before n; NULL if there is none. */
+/* The slot at or before n; nullptr if there is none. */
 static tec_slot *at_or_before(const tec_stream *stream, int64_t n) {
     const int after = tec_stream_find(stream, n + 1);
-    return after > 0 ? &stream->slots[after - 1] : NULL;
+    return after > 0 ? &stream->slots[after - 1] : nullptr;
 }
 
 static tec_slot *at_or_after(const tec_stream *stream, int64_t n) {
     const int position = tec_stream_find(stream, n);
-    return position < stream->count ? &stream->slots[position] : NULL;
+    return position < stream->count ? &stream->slots[position] : nullptr;
 }
 
 static tec_sync_reply choose_at_or_before(const group *g, int64_t n) {
@@ -65,12 +65,12 @@ static tec_sync_reply delayed(const group *g, int64_t n) {
     return g->last_oldest > n ? too_old(g->last_oldest) : choose_at_or_before(g, n);
 }
 
-/* The older on a tie; NULL if none is within reach. */
+/* The older on a tie; nullptr if none is within reach. */
 static tec_slot *nearest_slot(const tec_stream *stream, int64_t n, int reach) {
     tec_slot *before = at_or_before(stream, n), *after = at_or_after(stream, n);
     if (before && n - before->index <= reach && (!after || n - before->index <= after->index - n))
         return before;
-    return after && after->index - n <= reach ? after : NULL;
+    return after && after->index - n <= reach ? after : nullptr;
 }
 
 /* Waiting ends at the deadline, or sooner if one more packet would push frame n out of a full buffer. */
@@ -100,7 +100,7 @@ static tec_sync_reply nearest(const group *g, int64_t n, double now) {
         if (after)
             next = lower(next, after->index);
         *g->chosen[i] = nearest_slot(stream, n, g->settings->reach);
-        any |= *g->chosen[i] != NULL;
+        any |= *g->chosen[i] != nullptr;
     }
     if (oldest > n)
         return too_old(oldest);
@@ -130,7 +130,7 @@ tec_sync_reply tec_sync_choose(const tec_stream *streams, const tec_sync_setting
 
     group g = {.settings = settings, .front = -1, .rear = INT64_MAX, .first_oldest = INT64_MAX};
     for (int i = 0; i < settings->streams; i++) {
-        chosen[i] = NULL;
+        chosen[i] = nullptr;
         if (settings->scheme != TEC_SYNC_NEAREST || last_heard - streams[i].heard <= settings->timeout)
             join(&g, &streams[i], &chosen[i]);
     }

@@ -30,7 +30,7 @@ int tec_stream_find(const tec_stream *stream, int64_t index);
 void tec_stream_push(tec_stream *stream, const tec_sync_settings *settings, tec_slot slot);
 void tec_stream_clear(tec_stream *stream, const tec_sync_settings *settings);
 
-/** Applies the scheme. When ready, chosen[i] is stream i's slot, or NULL if it is left out. */
+/** Applies the scheme. When ready, chosen[i] is stream i's slot, or nullptr if it is left out. */
 tec_sync_reply tec_sync_choose(const tec_stream *streams, const tec_sync_settings *settings, int64_t index,
                                double now, tec_slot **chosen);
 

@@ -37,7 +37,7 @@ tec_status tec_sync_create(tec_sync **sync, const tec_sync_settings *settings, t
     if (check_settings(settings, err) != TEC_OK)
         return err->status;
     const int slots_each = settings->capacity + 1;
-    tec_arena arena = {0};
+    tec_arena arena = {};
     tec_sync *self = tec_arena_alloc(&arena, 1, sizeof *self);
     tec_stream *streams = tec_arena_alloc(&arena, settings->streams, sizeof *streams);
     tec_slot *slots = tec_arena_alloc(&arena, (size_t)settings->streams * slots_each, sizeof *slots);
@@ -48,7 +48,7 @@ tec_status tec_sync_create(tec_sync **sync, const tec_sync_settings *settings, t
     for (int i = 0; i < settings->streams; i++)
         streams[i].slots = slots + i * slots_each;
     *self = (tec_sync){.arena = arena, .settings = *settings, .streams = streams};
-    pthread_mutex_init(&self->lock, NULL);
+    pthread_mutex_init(&self->lock, nullptr);
     *sync = self;
     return TEC_OK;
 }
@@ -92,7 +92,7 @@ static void serve(tec_sync *sync, tec_slot *const *chosen, int64_t index, double
     int present = 0;
     for (int i = 0; i < sync->settings.streams; i++) {
         tec_slot *slot = chosen[i];
-        set[i] = slot ? (tec_sync_entry){true, slot->index, slot->packet} : (tec_sync_entry){0};
+        set[i] = slot ? (tec_sync_entry){true, slot->index, slot->packet} : (tec_sync_entry){};
         if (!slot)
             continue;
         slot->used = true;

@@ -10,7 +10,7 @@
 
 static tec_digest finish(struct sha256_ctx *state) {
     uint8_t sum[SHA256_DIGEST_SIZE];
-    tec_digest digest = {{0}};
+    tec_digest digest = {{}};
     sha256_digest(state, sizeof sum, sum);
     base16_encode_update(digest.hex, sizeof sum, sum);
     return digest;

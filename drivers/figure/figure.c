@@ -15,7 +15,7 @@ struct tec_canvas {
     cairo_t *cairo;
     tec_box bounds;
     cairo_surface_t *staging; /* The last image drawn, kept because the next is likely of the same size. */
-    GString *file;            /* What a page has written; NULL for a canvas of pixels. */
+    GString *file;            /* What a page has written; nullptr for a canvas of pixels. */
 };
 
 static uint32_t *row_of(cairo_surface_t *surface, int y) {
@@ -87,7 +87,7 @@ static tec_status create_on(tec_canvas **created, cairo_surface_t *surface, GStr
 
 static tec_status create(tec_canvas **created, int width, int height, tec_error *err) {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    return create_on(created, surface, NULL, (tec_box){0, 0, width, height}, err);
+    return create_on(created, surface, nullptr, (tec_box){0, 0, width, height}, err);
 }
 
 static tec_box bounds(const tec_canvas *canvas) {
@@ -121,7 +121,7 @@ static cairo_surface_t *page_surface(tec_page_format format, GString *file, int 
 
 static tec_status create_page(tec_canvas **created, tec_page_format format, int width, int height,
                               tec_error *err) {
-    GString *file = g_string_new(NULL);
+    GString *file = g_string_new(nullptr);
     return create_on(created, page_surface(format, file, width, height), file, (tec_box){0, 0, width, height},
                      err);
 }

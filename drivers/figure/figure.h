@@ -58,9 +58,10 @@ typedef struct {
     /** `start` is the left end of the baseline. */
     void (*text)(tec_canvas *canvas, tec_point start, const tec_text *text, tec_color color);
     double (*text_width)(tec_canvas *canvas, const tec_text *text);
-    /** Stretches the image over the pixels of `box`. A gray image may have a `palette`; else that is NULL. */
+    /** Stretches the image over the pixels of `box`. A gray image may have a `palette`; else that is nullptr.
+     */
     void (*image)(tec_canvas *canvas, const tec_image *image, tec_box box, const tec_palette *palette);
-    /** Keeps what follows inside the rectangle between two opposite corners; NULL lifts that. */
+    /** Keeps what follows inside the rectangle between two opposite corners; nullptr lifts that. */
     void (*clip)(tec_canvas *canvas, const tec_point corners[2]);
 
     /** Ends a page, and lends its bytes until `destroy`. */

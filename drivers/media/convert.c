@@ -5,7 +5,7 @@
 AVFrame *new_frame(frame_layout layout) {
     AVFrame *frame = av_frame_alloc();
     if (!frame)
-        return NULL;
+        return nullptr;
     frame->width = layout.width;
     frame->height = layout.height;
     frame->format = layout.format;
@@ -32,7 +32,7 @@ AVFrame *frame_from_image(const tec_image *image, int width, int height) {
 static struct SwsContext *new_scaler(frame_layout from, frame_layout to, int flags) {
     struct SwsContext *scaler = sws_alloc_context();
     if (!scaler)
-        return NULL;
+        return nullptr;
     av_opt_set_int(scaler, "sws_flags", flags, 0);
     av_opt_set_int(scaler, "srcw", from.width, 0);
     av_opt_set_int(scaler, "srch", from.height, 0);
@@ -42,9 +42,9 @@ static struct SwsContext *new_scaler(frame_layout from, frame_layout to, int fla
     av_opt_set_int(scaler, "dsth", to.height, 0);
     av_opt_set_int(scaler, "dst_format", to.format, 0);
     av_opt_set_int(scaler, "dst_range", to.range == AVCOL_RANGE_JPEG, 0);
-    if (sws_init_context(scaler, NULL, NULL) < 0) {
+    if (sws_init_context(scaler, nullptr, nullptr) < 0) {
         sws_freeContext(scaler);
-        return NULL;
+        return nullptr;
     }
     /* At most one side is YUV, and it names the matrix. An unnamed matrix is BT.601. */
     const int *matrix = sws_getCoefficients(to.matrix == AVCOL_SPC_RGB ? from.matrix : to.matrix);

@@ -64,7 +64,7 @@ void close_source(media_source *source);
 
 /* ---- still.c ---- */
 
-/** Reads a picture's header and rewinds. Returns why the picture cannot be read, or NULL. */
+/** Reads a picture's header and rewinds. Returns why the picture cannot be read, or nullptr. */
 const char *study_still(media_source *source);
 
 /* ---- convert.c ---- */
@@ -74,7 +74,7 @@ typedef struct {
     int width, height, format, matrix, range;
 } frame_layout;
 
-/** Converts frames to one layout. Start it at {0}, and set `to` and `flags`. */
+/** Converts frames to one layout. Start it at {}, and set `to` and `flags`. */
 typedef struct {
     frame_layout to, from;
     int flags; /* SWS_... */
@@ -82,7 +82,7 @@ typedef struct {
     AVFrame *result;
 } frame_converter;
 
-/** NULL when out of memory. */
+/** nullptr when out of memory. */
 AVFrame *new_frame(frame_layout layout);
 /** A copy of `image`, its last row and column repeated to fill `width` x `height`. */
 AVFrame *frame_from_image(const tec_image *image, int width, int height);

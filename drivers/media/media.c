@@ -2,7 +2,7 @@
 #include "internal.h"
 
 /* Failures reach the caller as statuses. */
-__attribute__((constructor)) static void silence_ffmpeg(void) {
+[[gnu::constructor]] static void silence_ffmpeg() {
     av_log_set_level(AV_LOG_QUIET);
 }
 

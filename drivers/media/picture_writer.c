@@ -35,7 +35,7 @@ static int encode(AVPacket *packet, const picture_format *format, const AVFrame 
 
     int code = set_options(encoder, format->options);
     if (code >= 0)
-        code = avcodec_open2(encoder, codec, NULL);
+        code = avcodec_open2(encoder, codec, nullptr);
     if (code >= 0)
         code = avcodec_send_frame(encoder, frame);
     if (code >= 0)

@@ -55,13 +55,15 @@ static tec_status open_decoder(tec_reader *reader, tec_error *err) {
     /* Otherwise a cut JPEG decodes without complaint. Other decoders would refuse good files. */
     if (reader->source.still && stored->codec_id == AV_CODEC_ID_MJPEG)
         decoder->err_recognition = AV_EF_EXPLODE;
-    const int code = avcodec_open2(decoder, codec, NULL);
+    const int code = avcodec_open2(decoder, codec, nullptr);
     return code < 0 ? decoding_failed(reader, code, err) : TEC_OK;
 }
 
 tec_status open_reader(tec_reader **opened, const char *path, tec_error *err) {
     tec_reader *reader = av_mallocz(sizeof *reader);
-    if (!reader || !(reader->path = av_strdup(path))) {
+    if (reader)
+        reader->path = av_strdup(path);
+    if (!reader || !reader->path) {
         av_free(reader);
         return cannot_read(path, strerror(ENOMEM), err);
     }
@@ -89,7 +91,7 @@ tec_media_info reader_info(const tec_reader *reader) {
 static int feed_decoder(tec_reader *reader) {
     int code = read_packet(&reader->source, reader->packet);
     if (code == AVERROR_EOF)
-        return avcodec_send_packet(reader->decoder, NULL);
+        return avcodec_send_packet(reader->decoder, nullptr);
     if (code >= 0)
         code = avcodec_send_packet(reader->decoder, reader->packet);
     av_packet_unref(reader->packet);

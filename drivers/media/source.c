@@ -14,7 +14,7 @@ static const char *unreadable_because(const char *path) {
         return strerror(errno);
     if (!S_ISREG(file.st_mode))
         return S_ISDIR(file.st_mode) ? "it is a folder" : "it is a pipe or a device; save it as a file first";
-    return file.st_size == 0 ? "the file is empty" : NULL;
+    return file.st_size == 0 ? "the file is empty" : nullptr;
 }
 
 /* FFmpeg's probe is misled by the pictures and clips that phones append to a JPEG, and by a PNM header on one
@@ -27,8 +27,8 @@ static const AVInputFormat *probe_format(AVIOContext *file, const char *path) {
         return av_find_input_format(av_match_ext(path, "mjpg,mjpeg") ? "mjpeg" : "jpeg_pipe");
     if (strcmp(magic, "P5 ") == 0 || strcmp(magic, "P6 ") == 0)
         return av_find_input_format("ppm_pipe");
-    const AVInputFormat *kind = NULL;
-    av_probe_input_buffer2(file, &kind, "", NULL, 0, 0);
+    const AVInputFormat *kind = nullptr;
+    av_probe_input_buffer2(file, &kind, "", nullptr, 0, 0);
     return kind;
 }
 
@@ -49,7 +49,7 @@ static tec_status open_container(media_source *source, const char *path, tec_err
     if (!source->format)
         return cannot_read(path, strerror(ENOMEM), err);
     source->format->pb = source->file;
-    if (avformat_open_input(&source->format, "", kind, NULL) < 0)
+    if (avformat_open_input(&source->format, "", kind, nullptr) < 0)
         return cannot_read(path, DAMAGED_OR_UNSUPPORTED, err);
     return TEC_OK;
 }
@@ -62,7 +62,7 @@ static void study_streams(AVFormatContext *format) {
         return;
     for (unsigned i = 0; i < count; i++)
         av_dict_set_int(&options[i], "max_pixels", TEC_MAX_PIXELS, 0);
-    avformat_find_stream_info(format, count ? options : NULL);
+    avformat_find_stream_info(format, count ? options : nullptr);
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&options[i]);
     av_free(options);
@@ -70,7 +70,7 @@ static void study_streams(AVFormatContext *format) {
 
 /* The video stream that is marked as the default, else the first. Cover art is not video. */
 static AVStream *main_stream(const AVFormatContext *format) {
-    AVStream *first = NULL;
+    AVStream *first = nullptr;
     for (unsigned i = 0; i < format->nb_streams; i++) {
         AVStream *stream = format->streams[i];
         if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
@@ -94,7 +94,7 @@ tec_status open_source(media_source *source, const char *path, tec_error *err) {
     source->stream = main_stream(source->format);
     if (!source->stream)
         return cannot_read(path, "it holds no video", err);
-    cause = source->still ? study_still(source) : NULL;
+    cause = source->still ? study_still(source) : nullptr;
     return cause ? cannot_read(path, cause, err) : TEC_OK;
 }
 

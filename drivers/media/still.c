@@ -29,7 +29,7 @@ static const char *study_tiff(media_source *source) {
     if (compression == OLD_JPEG || compression == JPEG || tiff_number(source->file, TIFF_TILE_WIDTH))
         return "tiled or JPEG-compressed TIFF is not supported; convert it to PNG";
     source->exif_orientation = (int)tiff_number(source->file, TIFF_ORIENTATION);
-    return NULL;
+    return nullptr;
 }
 
 /* The decoder would call a huge PNG damaged. With its size known, the refusal can name it. */
@@ -47,12 +47,12 @@ static const char *study_bmp(media_source *source) {
     avio_seek(source->file, 30, SEEK_SET);
     const unsigned compression = avio_rl32(source->file);
     const bool run_length = compression == RLE8 || compression == RLE4;
-    return run_length && stated_size > avio_size(source->file) ? "it is damaged or cut short" : NULL;
+    return run_length && stated_size > avio_size(source->file) ? "it is damaged or cut short" : nullptr;
 }
 
 const char *study_still(media_source *source) {
     const enum AVCodecID codec = source->stream->codecpar->codec_id;
-    const char *cause = NULL;
+    const char *cause = nullptr;
     if (codec == AV_CODEC_ID_TIFF)
         cause = study_tiff(source);
     else if (codec == AV_CODEC_ID_BMP)

@@ -18,7 +18,7 @@ typedef struct {
 static const video_format FORMATS[] = {
     {"mp4", "mp4", FRAGMENTS, "movflags=faststart"},
     {"mov", "mov", FRAGMENTS, "movflags=faststart"},
-    {"mkv", "matroska", "cluster_time_limit=500", NULL},
+    {"mkv", "matroska", "cluster_time_limit=500", nullptr},
 };
 
 /* No look-ahead, so frames reach the file at once. The bytes depend on the thread count, so it is fixed. */
@@ -50,7 +50,7 @@ static void free_video(tec_video *video) {
 }
 
 tec_status create_video(tec_video **created, const char *path, double fps, tec_error *err) {
-    const video_format *format = NULL;
+    const video_format *format = nullptr;
     for (int i = 0; i < TEC_COUNT(FORMATS); i++)
         if (av_match_ext(path, FORMATS[i].extension))
             format = &FORMATS[i];
@@ -102,17 +102,17 @@ static int open_encoder(tec_video *video) {
         .flags = SWS_BILINEAR | SWS_ACCURATE_RND};
 
     const int code = set_options(encoder, ENCODER_OPTIONS);
-    return code < 0 ? code : avcodec_open2(encoder, NULL, NULL);
+    return code < 0 ? code : avcodec_open2(encoder, nullptr, nullptr);
 }
 
 /* Makes a muxer, and returns its one stream for the caller to describe. `path` is the name of `file`. */
 static AVStream *new_muxer(AVFormatContext **muxer, const tec_video *video, AVIOContext *file,
                            const char *path) {
-    if (avformat_alloc_output_context2(muxer, NULL, video->format->muxer, path) < 0)
-        return NULL;
+    if (avformat_alloc_output_context2(muxer, nullptr, video->format->muxer, path) < 0)
+        return nullptr;
     (*muxer)->pb = file;
     (*muxer)->flags |= AVFMT_FLAG_BITEXACT;
-    AVStream *stream = avformat_new_stream(*muxer, NULL);
+    AVStream *stream = avformat_new_stream(*muxer, nullptr);
     if (stream) {
         stream->time_base = video->encoder->time_base;
         stream->avg_frame_rate = video->encoder->framerate;
@@ -130,10 +130,10 @@ static int start_file(tec_video *video) {
     if (!stream || avcodec_parameters_from_context(stream->codecpar, video->encoder) < 0)
         return AVERROR(ENOMEM);
     code = set_options(video->muxer, video->format->while_growing);
-    return code < 0 ? code : avformat_write_header(video->muxer, NULL);
+    return code < 0 ? code : avformat_write_header(video->muxer, nullptr);
 }
 
-/* A NULL `frame` drains the encoder. */
+/* A nullptr `frame` drains the encoder. */
 static int encode(tec_video *video, const AVFrame *frame) {
     AVPacket *packet = video->packet;
     int code = avcodec_send_frame(video->encoder, frame);
@@ -191,7 +191,7 @@ static int copy_stream(AVFormatContext *muxer, media_source *source, const tec_v
     if (code >= 0)
         code = set_options(muxer, video->format->when_finished);
     if (code >= 0)
-        code = avformat_write_header(muxer, NULL);
+        code = avformat_write_header(muxer, nullptr);
     while (code >= 0 && read_packet(source, packet) >= 0) {
         av_packet_rescale_ts(packet, source->stream->time_base, muxer->streams[0]->time_base);
         code = av_write_frame(muxer, packet);
@@ -203,8 +203,8 @@ static int copy_stream(AVFormatContext *muxer, media_source *source, const tec_v
 }
 
 static int copy_video(const tec_video *video, media_source *source, const char *path) {
-    AVIOContext *file = NULL;
-    AVFormatContext *muxer = NULL;
+    AVIOContext *file = nullptr;
+    AVFormatContext *muxer = nullptr;
     int code = open_file(&file, path, AVIO_FLAG_WRITE);
     if (code >= 0)
         code = new_muxer(&muxer, video, file, path) ? copy_stream(muxer, source, video) : AVERROR(ENOMEM);
@@ -214,7 +214,7 @@ static int copy_video(const tec_video *video, media_source *source, const char *
 }
 
 static tec_status rewrite_with_index(const tec_video *video, tec_error *err) {
-    media_source source = {0};
+    media_source source = {};
     tec_draft draft;
     if (open_source(&source, video->absolute_path, err) != TEC_OK ||
         tec_draft_begin(&draft, video->absolute_path, err) != TEC_OK) {
@@ -234,7 +234,7 @@ static tec_status complete_file(tec_video *video, tec_error *err) {
         return cannot_write(video->path, "the video has no frames", err);
     int code = video->failure;
     if (code >= 0)
-        code = encode(video, NULL);
+        code = encode(video, nullptr);
     if (code >= 0)
         code = av_write_trailer(video->muxer);
     const int closed = avio_closep(&video->file);

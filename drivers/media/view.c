@@ -16,16 +16,17 @@ static struct orientation exif_orientation(const media_source *source, const AVF
         [7] = {.transpose = true, .flip_x = true, .flip_y = true},
         [8] = {.transpose = true, .flip_y = true},
     };
-    const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "Orientation", NULL, 0);
-    const long tag = entry ? strtol(entry->value, NULL, 10) : source->exif_orientation;
+    const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "Orientation", nullptr, 0);
+    const long tag = entry ? strtol(entry->value, nullptr, 10) : source->exif_orientation;
     return BY_TAG[tag >= 1 && tag <= 8 ? tag : 1];
 }
 
 /* The display matrix shows (x, y) at (a x + c y, b x + d y). It is rounded to a quarter turn. */
 static struct orientation video_orientation(const AVStream *stream) {
-    const int32_t *matrix = (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    const int32_t *matrix =
+        (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
     if (!matrix)
-        return (struct orientation){0};
+        return (struct orientation){};
     const double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
     if (fabs(b) > fabs(a))
         return (struct orientation){.transpose = true, .flip_x = c < 0, .flip_y = b < 0};

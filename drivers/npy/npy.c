@@ -14,8 +14,8 @@
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_SIZE = sizeof MAGIC - 1, MAX_DICTIONARY = 65535, MAX_AXES = 64, CHUNK = 2048 };
 
-__attribute__((format(printf, 3, 4))) static tec_status refuse(const char *name, tec_error *err,
-                                                               const char *format, ...) {
+[[gnu::format(printf, 3, 4)]] static tec_status refuse(const char *name, tec_error *err, const char *format,
+                                                       ...) {
     char cause[sizeof err->message];
     va_list arguments;
     va_start(arguments, format);
@@ -57,7 +57,7 @@ static tec_status read_dictionary(char text[MAX_DICTIONARY + 1], FILE *file, con
 /* The text from the value of `key` on; empty if there is none. */
 static const char *value_of(const char *dictionary, const char *key) {
     const char *place = strstr(dictionary, key);
-    const char *colon = place ? strchr(place, ':') : NULL;
+    const char *colon = place ? strchr(place, ':') : nullptr;
     return colon ? colon + 1 + strspn(colon + 1, " ") : "";
 }
 

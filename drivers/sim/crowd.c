@@ -72,7 +72,7 @@ sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed) {
     sim_mover *movers = tec_arena_alloc(arena, count, sizeof *movers);
     sim_card *cards = tec_arena_alloc(arena, count, sizeof *cards);
     if (arena->failed)
-        return NULL;
+        return nullptr;
 
     tec_random random = tec_random_seeded(seed, STREAM);
     for (int i = 0; i < PATTERNS; i++) {

@@ -6,8 +6,8 @@
 enum { COVERED_PAN = 180, COVERED_TILT = 100 };
 enum { MAX_PANORAMA_HEIGHT = 4096 };
 
-sim_scene *sim_scene_new(void) {
-    tec_arena arena = {0};
+sim_scene *sim_scene_new() {
+    tec_arena arena = {};
     sim_scene *scene = tec_arena_alloc(&arena, 1, sizeof *scene);
     if (scene)
         *scene = (sim_scene){.arena = arena, .users = 1};
@@ -62,7 +62,7 @@ tec_status sim_scene_photograph(sim_scene **out, const tec_image *photograph, do
     const int height = (int)ceil(fmin(own_height, fmin(TEC_PI * detail, MAX_PANORAMA_HEIGHT)) - 1e-6);
     const double scale = fmin(1, height / own_height);
 
-    tec_arena scratch = {0};
+    tec_arena scratch = {};
     tec_image fitted = *photograph;
     tec_status status = TEC_OK;
     if (scale < 1 - 1e-9) {
@@ -73,7 +73,7 @@ tec_status sim_scene_photograph(sim_scene **out, const tec_image *photograph, do
         status = fitted.data ? tec_image_resize(&fitted, photograph, err)
                              : tec_arena_status(&scratch, "the simulator's photograph", err);
     }
-    if (status == TEC_OK) {
+    if (status == TEC_OK && fitted.data) {
         sim_scene *scene = sim_scene_new();
         if (scene) {
             sim_picture *panorama = &scene->panorama;

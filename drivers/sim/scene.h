@@ -10,7 +10,7 @@
 typedef struct sim_picture {
     uint32_t *texels;
     int width, height;
-    void (*paint)(const struct sim_picture *picture); /* NULL once painted. */
+    void (*paint)(const struct sim_picture *picture); /* nullptr once painted. */
     const void *subject;
 } sim_picture;
 
@@ -34,7 +34,7 @@ typedef struct {
     sim_picture *picture;
     mat3 to_texel;
     vec3 plane;
-    const sim_mover *mover; /* NULL if it stays put. */
+    const sim_mover *mover; /* nullptr if it stays put. */
     bool names_mover;       /* Set on one card of each mover that is reported. */
 } sim_card;
 
@@ -46,8 +46,8 @@ struct sim_scene {
     int count;
 };
 
-/** An empty scene with one user, or NULL. */
-sim_scene *sim_scene_new(void);
+/** An empty scene with one user, or nullptr. */
+sim_scene *sim_scene_new();
 /** Hands `scene` over, unless it or one of its allocations failed. */
 tec_status sim_scene_finish(sim_scene **out, sim_scene *scene, tec_error *err);
 
@@ -75,7 +75,7 @@ static inline uint32_t sim_texel(vec3 color, double opacity) {
 static inline const sim_picture *sim_painted(sim_picture *picture) {
     if (picture->paint)
         picture->paint(picture);
-    picture->paint = NULL;
+    picture->paint = nullptr;
     return picture;
 }
 

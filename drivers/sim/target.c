@@ -22,8 +22,7 @@ static void paint_target(const sim_picture *picture) {
         }
 }
 
-static sim_placement place_target(const sim_mover *mover, const sim_world *world) {
-    (void)mover;
+static sim_placement place_target(const sim_mover *, const sim_world *world) {
     return (sim_placement){.turn = heading(tec_radians(world->target.pan), tec_radians(world->target.tilt))};
 }
 
@@ -33,9 +32,9 @@ sim_card sim_target_new(tec_arena *arena, double detail, double size) {
     uint32_t *texels = tec_arena_alloc(arena, (size_t)side * side, sizeof *texels);
     target *disc = tec_arena_alloc(arena, 1, sizeof *disc);
     if (arena->failed)
-        return (sim_card){0};
+        return (sim_card){};
     *disc = (target){{texels, side, side, paint_target, disc},
-                     {"target", {0, 0, DISTANCE}, DISTANCE * slope, place_target, NULL},
+                     {"target", {0, 0, DISTANCE}, DISTANCE * slope, place_target, nullptr},
                      density * slope};
     const mat3 to_texel = sim_projection(IDENTITY, density, (tec_point){(side - 1) / 2.0, (side - 1) / 2.0});
     return (sim_card){&disc->picture, to_texel, {0, 0, 1 / DISTANCE}, &disc->mover, true};

@@ -62,7 +62,7 @@ double sim_miss(const sim_camera *camera, const sim_lens *lens, tec_point point,
 /* The pixels that the outline of a sphere spans, which may be none. */
 static tec_box box_of(const sim_build *build, const sim_lens *lens, vec3 center, double radius) {
     if (center.z <= radius)
-        return (tec_box){0};
+        return (tec_box){};
     const mat3 axes = facing(center);
     tec_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int i = 0; i < RIM_POINTS; i++) {

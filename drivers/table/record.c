@@ -18,8 +18,7 @@ static void add_cell(void *cell, size_t size, void *state) {
     record->count++;
 }
 
-static void end_record(int terminator, void *state) {
-    (void)terminator;
+static void end_record(int, void *state) {
     ((progress *)state)->ended = true;
 }
 
@@ -38,7 +37,7 @@ static const char *parse(struct csv_parser *parser, tec_record *record, const ch
                        ? "a quote is out of place; quote the whole cell, and double each quote inside it"
                        : csv_strerror(csv_error(parser));
     }
-    return csv_fini(parser, add_cell, end_record, &state) == 0 ? NULL : "a quote is never closed";
+    return csv_fini(parser, add_cell, end_record, &state) == 0 ? nullptr : "a quote is never closed";
 }
 
 tec_status tec_read_record(tec_record *record, const char *text, size_t size, char separator,

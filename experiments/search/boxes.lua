@@ -4,7 +4,6 @@
 local T = require("tectum")
 local drawing = require("drawing")
 local results = require("tectum.results")
-local verdict = require("verdict")
 local view = require("tectum.view")
 
 local video, boxes = assert(arg[1], "give a video"), assert(arg[2], "give its table of boxes")
@@ -56,6 +55,5 @@ g:on("winner", function(winner)
 end):run()
 
 for _, kind in ipairs { "discs", "rectangles", "photographs", "the video's target" } do
-  verdict.at_least("median overlap: " .. kind, results.new(rows):where({ kind = kind }):median("overlap"), 0.5)
+  T.expect("median overlap: " .. kind, results.new(rows):where({ kind = kind }):median("overlap"), ">=", 0.5)
 end
-verdict.conclude()

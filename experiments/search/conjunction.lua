@@ -5,7 +5,6 @@
 local T = require("tectum")
 local drawing = require("drawing")
 local results = require("tectum.results")
-local verdict = require("verdict")
 local view = require("tectum.view")
 
 local RED, GREEN, GRAY = { 0.8, 0.16, 0.16 }, { 0.16, 0.8, 0.16 }, { 0.5, 0.5, 0.5 }
@@ -46,7 +45,6 @@ end
 local found = results.new(rows)
 
 print(("first fixation on the target, bottom-up: %.3f"):format(found:mean("bottom_up")))
-verdict.at_least("learned", found:mean("learned"), 0.95)
-verdict.at_least("learned, from a loose box", found:mean("loose"), 0.95)
-verdict.at_least("FeatureGate", found:mean("featuregate"), 0.95)
-verdict.conclude()
+T.expect("learned", found:mean("learned"), ">=", 0.95)
+T.expect("learned, from a loose box", found:mean("loose"), ">=", 0.95)
+T.expect("FeatureGate", found:mean("featuregate"), ">=", 0.95)

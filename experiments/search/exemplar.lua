@@ -5,7 +5,6 @@
 local T = require("tectum")
 local csv = require("tectum.csv")
 local results = require("tectum.results")
-local verdict = require("verdict")
 
 local COLUMNS = { "cue_image", "cue_x", "cue_y", "cue_w", "cue_h", "image", "x", "y", "width", "height" }
 
@@ -44,6 +43,5 @@ print(("peak in the box: bottom-up %.3f, FeatureGate %.3f"):format(found:mean("b
 print(
   ("said present %.3f; said absent from an unrelated picture %.3f"):format(found:mean("present"), found:mean("absent"))
 )
-verdict.at_least("peak of T.saliency in the box", found:mean("saliency"), 0.8)
-verdict.at_least("peak of the topdown map in the box", found:mean("topdown"), 0.8)
-verdict.conclude()
+T.expect("peak of T.saliency in the box", found:mean("saliency"), ">=", 0.8)
+T.expect("peak of the topdown map in the box", found:mean("topdown"), ">=", 0.8)

@@ -2,7 +2,6 @@
 ---
 ---     tectum run experiments/search/fast.lua -- VIDEO BOXES.csv
 local T = require("tectum")
-local verdict = require("verdict")
 
 local video, boxes = assert(arg[1], "give a video"), assert(arg[2], "give its table of boxes")
 local truth = require("tectum.truth").new(boxes)
@@ -17,7 +16,6 @@ g:on("frame", function(frame)
 end)
 local firings = g:run()
 
-verdict.at_least("share of frames with the top-down peak on the target", on_target / frames, 0.95)
+T.expect("share of frames with the top-down peak on the target", on_target / frames, ">=", 0.95)
 local name = ("firings on the target, of %d"):format(#firings.rows)
-verdict.at_least(name, #firings:where({ hit = true }).rows, math.max(1, #firings.rows - 1))
-verdict.conclude()
+T.expect(name, #firings:where({ hit = true }).rows, ">=", math.max(1, #firings.rows - 1))

@@ -5,7 +5,6 @@
 local T = require("tectum")
 local generator = require("tectum.core.base").generator
 local results = require("tectum.results")
-local verdict = require("verdict")
 local view = require("tectum.view")
 
 local INNER = { x = 70, y = 60, width = 208, height = 136 } -- Of the view: where the thing is chosen.
@@ -75,6 +74,5 @@ local trials = results.new(rows)
 for _, column in ipairs({ "match", "false_match", "seconds", "whole_seconds" }) do
   print(("median %-14s %6.2f"):format(column, trials:median(column)))
 end
-verdict.at_least(("share found, of %d"):format(#rows), trials:mean("found"), 0.9)
-verdict.at_least("share of absent ones reported absent", trials:mean("absent"), 0.9)
-verdict.conclude()
+T.expect(("share found, of %d"):format(#rows), trials:mean("found"), ">=", 0.9)
+T.expect("share of absent ones reported absent", trials:mean("absent"), ">=", 0.9)

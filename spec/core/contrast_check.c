@@ -129,7 +129,7 @@ CHECK(center_surround_is_the_plain_sum_of_six_maps) {
     for (int i = 0; i < 2 * TEC_COUNT(SIZES); i++) {
         const int width = SIZES[i / 2][0], height = SIZES[i / 2][1], gap = 2 + i % 2;
         tec_map fine[CUES], sums[CUES];
-        tec_feature features[CUES] = {0};
+        tec_feature features[CUES] = {};
         tec_cue cues[CUES];
         for (int c = 0; c < CUES; c++) {
             fine[c] = random_map(arena, random, width / 4, height / 4);
@@ -212,7 +212,7 @@ CHECK(network_fires_when_and_where_the_equations_do) {
         int steps = 0, cell;
         EXPECT(tec_network_new(&network, saliency.width, saliency.height, &err) == TEC_OK);
         for (; !firing.fired && steps < 1000; steps++)
-            EXPECT(tec_network_step(network, &firing, &saliency, NULL, 0.01, &settings, &err) == TEC_OK);
+            EXPECT(tec_network_step(network, &firing, &saliency, nullptr, 0.01, &settings, &err) == TEC_OK);
         tec_network_free(network);
         EXPECT_NEAR(steps, plain_firing(arena, plain_of(arena, &saliency), &cell), 0);
         const int column = cell % saliency.width, row = cell / saliency.width;

@@ -90,6 +90,6 @@ CHECK(featuregate_without_distinctiveness_finds_the_least_rho) {
         tec_map rho;
         tec_featuregate_init(&gate, arena, SIZES[s]);
         fill(&rho, 1, arena, random, SIZES[s]);
-        EXPECT(rho.data[tec_featuregate_winner(&gate, &rho, NULL, 0, 0, 1)] == tec_map_range(&rho).low);
+        EXPECT(rho.data[tec_featuregate_winner(&gate, &rho, nullptr, 0, 0, 1)] == tec_map_range(&rho).low);
     }
 }

@@ -52,7 +52,8 @@ static double plain_match(const tec_map *left, const tec_map *right, tec_stereo_
         right_cost = tec_min(right_cost, cost);
         rival = abs(d - best) > 1 ? tec_min(rival, costs[d]) : rival;
     }
-    const double area = pow(2 * plan.radius + 1, 2), texture = plain_cost(left, NULL, plan.radius, x, y, 0);
+    const double area = pow(2 * plan.radius + 1, 2),
+                 texture = plain_cost(left, nullptr, plan.radius, x, y, 0);
     if (abs(right_best - best) > 1 || rival <= 1.1 * costs[best] + 0.1 * area + 1e-3 ||
         costs[best] + plan.margin * area >= plan.leftover * texture)
         return -1;

@@ -1,7 +1,7 @@
 #include "check.h"
 
 CHECK(random_bits_are_splitmix64) {
-    tec_random zero = {0}; /* The published first outputs for state 0. */
+    tec_random zero = {}; /* The published first outputs for state 0. */
     EXPECT(tec_random_bits(&zero) == 0xe220a8397b1dcdafU);
     EXPECT(tec_random_bits(&zero) == 0x6e789e6aa1b965f4U);
 }

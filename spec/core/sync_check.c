@@ -20,13 +20,11 @@ typedef struct {
     bool refused;
 } producer;
 
-static void retain(void *context, void *p) {
-    (void)context;
+static void retain(void *, void *p) {
     ((packet *)p)->references++;
 }
 
-static void release(void *context, void *p) {
-    (void)context;
+static void release(void *, void *p) {
     ((packet *)p)->references--;
 }
 
@@ -40,7 +38,7 @@ static void *produce(void *argument) {
             sched_yield();
     }
     --*self->running;
-    return NULL;
+    return nullptr;
 }
 
 /* Indices count up with duplicates and swaps, and end on PACKETS. */
@@ -62,7 +60,7 @@ static void check_set(const tec_sync_entry *set, tec_sync_scheme scheme, int64_t
         EXPECT(p->stream == i && p->index == set[i].index && p->references > 0);
         EXPECT(scheme != TEC_SYNC_EXACT || p->index == n);
         EXPECT(scheme != TEC_SYNC_DELAYED || p->index <= n);
-        release(NULL, p);
+        release(nullptr, p);
     }
 }
 
@@ -105,14 +103,14 @@ static void run_threads(tec_arena *arena, tec_random *random, tec_sync_scheme sc
     pthread_t threads[STREAMS];
     for (int i = 0; i < STREAMS; i++) {
         producers[i] = (producer){sync, unruly_packets(arena, random, i), &running, false};
-        EXPECT(pthread_create(&threads[i], NULL, produce, &producers[i]) == 0);
+        EXPECT(pthread_create(&threads[i], nullptr, produce, &producers[i]) == 0);
     }
     const int64_t sets = consume(sync, scheme, &running);
 
     tec_sync_stream_status status[STREAMS];
     EXPECT(tec_sync_report(sync, 0, status).sets == sets);
     for (int i = 0; i < STREAMS; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
         EXPECT(!producers[i].refused && status[i].received == PACKETS && status[i].restarts == 0);
     }
     tec_sync_destroy(sync);
@@ -132,8 +130,8 @@ CHECK(sync_refuses_bad_settings_and_packets) {
     EXPECT(tec_sync_create(&sync, &settings, &err) == TEC_EINVAL);
     settings.streams = 1;
     EXPECT(tec_sync_create(&sync, &settings, &err) == TEC_OK);
-    EXPECT(tec_sync_push(sync, 1, 0, NULL, 0, &err) == TEC_EINVAL);
-    EXPECT(tec_sync_push(sync, 0, -1, NULL, 0, &err) == TEC_EINVAL);
-    EXPECT(tec_sync_push(sync, 0, 0, NULL, NAN, &err) == TEC_EINVAL);
+    EXPECT(tec_sync_push(sync, 1, 0, nullptr, 0, &err) == TEC_EINVAL);
+    EXPECT(tec_sync_push(sync, 0, -1, nullptr, 0, &err) == TEC_EINVAL);
+    EXPECT(tec_sync_push(sync, 0, 0, nullptr, NAN, &err) == TEC_EINVAL);
     tec_sync_destroy(sync);
 }

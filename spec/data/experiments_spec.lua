@@ -16,8 +16,11 @@ describe("top-down search", function()
   end
   local ball, ball_boxes = clip("ball")
 
+  it("reproduces Ude et al.'s Table 1", function()
+    assert_passes({ "papers/ude_topdown.lua" }, ball, ball_boxes)
+  end)
+
   for name, arguments in pairs {
-    table1 = { ball, ball_boxes },
     fast = { clip("ball1") },
     exemplar = { data.folder .. "search/exemplar/pairs.csv", data.folder .. "search/exemplar/images" },
     conjunction = {},

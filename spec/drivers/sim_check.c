@@ -104,7 +104,7 @@ CHECK(sim_rows_are_read_out_smeared_and_developed_at_any_width) {
     for (int i = 0; i < TEC_COUNT(WIDTHS); i++) {
         const tec_image row = random_image(arena, random, WIDTHS[i], 1, 3);
         const float sigma = i % 2 ? 40 : -40;
-        uint8_t film[SAMPLES] = {0}, smeared[SAMPLES];
+        uint8_t film[SAMPLES] = {}, smeared[SAMPLES];
         kernels->read_out(film, row.width, tiles, ROW);
         kernels->smear(smeared, film, before, after, 3 * row.width, 0.2F);
         kernels->develop(row.data, film, 3 * row.width, 1.25F, noise.data, sigma);

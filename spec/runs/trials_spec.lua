@@ -34,9 +34,8 @@ describe("the trials of a run", function()
     local expected
     before_each(function()
       lab:write(STUDY)
-      if not expected then -- In turn, in this interpreter.
-        _G.arg = { lab.folder .. "/stock" }
-        dofile(lab.folder .. "/script.lua")
+      if not expected then -- In turn, under the stock interpreter.
+        files.output({ rawget(_G, "jit") and "luajit" or "lua5.4", lab.folder .. "/script.lua", lab.folder .. "/stock" })
         expected = lab:read("stock1.csv") .. lab:read("stock2.csv")
       end
     end)

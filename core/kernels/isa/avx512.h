@@ -25,7 +25,7 @@ TEC_INLINE vf vload_u8(const uint8_t *p) {
 }
 
 TEC_INLINE void vstore_u8(uint8_t *p, vf v) {
-    _mm_storeu_si128((__m128i *)p, _mm512_cvtusepi32_epi8(_mm512_cvtps_epi32(vmax(v, (vf){0}))));
+    _mm_storeu_si128((__m128i *)p, _mm512_cvtusepi32_epi8(_mm512_cvtps_epi32(vmax(v, (vf){}))));
 }
 
 TEC_INLINE vi vload_rgb(const uint8_t *p) {

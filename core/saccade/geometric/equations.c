@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-static const double NUDGE = 1e-6;         /* Of a parameter, for its derivative. */
-static const double LOST = 1000;          /* Units: the miss of a match that is predicted far out of view. */
-static const double LEAST_SCATTER = 0.04; /* Units. */
-static const double OUTLIER = 2.5;        /* Standard deviations at which a match counts half. */
-static const double UNSEEN_PLAY = 0.1;    /* Degrees, for a gear that has not yet been seen to move. */
+static constexpr double NUDGE = 1e-6; /* Of a parameter, for its derivative. */
+static constexpr double LOST = 1000;  /* Units: the miss of a match that is predicted far out of view. */
+static constexpr double LEAST_SCATTER = 0.04; /* Units. */
+static constexpr double OUTLIER = 2.5;        /* Standard deviations at which a match counts half. */
+static constexpr double UNSEEN_PLAY = 0.1;    /* Degrees, for a gear that has not yet been seen to move. */
 /* Depth changes smoothly, so neighbors share their parallax, and count as this many times fewer. */
-static const double SHARED_PARALLAX = 4;
+static constexpr double SHARED_PARALLAX = 4;
 
 tec_point geo_flow(const geo_record *record) {
     tec_point sum = {0, 0};
@@ -158,7 +158,7 @@ static void whiten(double *x_row, double *y_row, geo_tensor covariance, tec_poin
 
 /* Parallax scatters the matches along the flow, so they are trusted less that way than across it. */
 static void weigh(geo_equations *equations, const geo_record *record) {
-    tec_point residuals[GEO_MAX_MATCHES] = {0};
+    tec_point residuals[GEO_MAX_MATCHES] = {};
     take_out_slip(residuals, equations, record->count);
     const tec_point flow = geo_flow(record);
     const double heading = atan2(flow.y, flow.x);
@@ -175,7 +175,7 @@ static void weigh(geo_equations *equations, const geo_record *record) {
 /* Makes every column orthogonal to one, which solves for its unknown whatever the others are. */
 static void eliminate(geo_equations *equations, int count, int column) {
     const tec_algebra_kernels *kernels = TEC_KERNELS(tec_algebra_kernels);
-    double shared[GEO_COLUMNS] = {0};
+    double shared[GEO_COLUMNS] = {};
     for (int i = 0; i < count; i++)
         kernels->add_scaled(shared, equations->rows[i], equations->rows[i][column], GEO_COLUMNS);
     for (int i = 0; i < count; i++)

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-static const double KEPT = 0.998;      /* The share of the memory that outlasts a saccade. */
-static const double FULL_FLOW = 60;    /* Units. A shorter or sloppier saccade ages the memory less. */
-static const double LEAST_SPAN = 8;    /* Units that the flows must reach in their narrowest direction. */
-static const double FIRST_SLIP = 0.25; /* Units. */
-static const double SETTLED = 1;       /* A step this small, in squared standard deviations, ends a fit. */
+static constexpr double KEPT = 0.998;      /* The share of the memory that outlasts a saccade. */
+static constexpr double FULL_FLOW = 60;    /* Units. A shorter or sloppier saccade ages the memory less. */
+static constexpr double LEAST_SPAN = 8;    /* Units that the flows must reach in their narrowest direction. */
+static constexpr double FIRST_SLIP = 0.25; /* Units. */
+static constexpr double SETTLED = 1; /* A step this small, in squared standard deviations, ends a fit. */
 
 static const geo_prior PRIORS[GEO_GRID + 1] = {
     [GEO_FOCAL] = {"log_focal", 3, 11, 5.8, 0.7, {1e-4, 4e-3}},
@@ -54,7 +54,7 @@ void geo_estimate_keep(geo_estimate *estimate, const geo_record *record) {
 /* Moves the model toward `goal`, at most a sixteenth of any range at a time. Returns the step's size, given
  * the Cholesky factor of the normal equations. */
 static double step_toward(geo_model *model, const double *goal, const geo_cost *factor) {
-    double share = 1, weighed[GEO_PARAMETERS] = {0};
+    double share = 1, weighed[GEO_PARAMETERS] = {};
     for (int i = 0; i < GEO_GRID; i++)
         share = fmin(share, (PRIORS[i].high - PRIORS[i].low) / 16 / fabs(goal[i] - model->values[i]));
     const tec_algebra_kernels *kernels = TEC_KERNELS(tec_algebra_kernels);
@@ -122,7 +122,7 @@ static bool fit(geo_estimate *estimate, geo_workspace *workspace, int steps, dou
 static bool fit_slopes(const geo_estimate *estimate, const tec_limits *limits, tec_point *per_pan,
                        tec_point *per_tilt) {
     const bool pans = limits->max.pan > limits->min.pan, tilts = limits->max.tilt > limits->min.tilt;
-    geo_tensor moves = {1e-9, 0, 1e-9}, flows = {0};
+    geo_tensor moves = {1e-9, 0, 1e-9}, flows = {};
     tec_point x = {0, 0}, y = {0, 0};
     for (int i = 0; i < estimate->count; i++) {
         const geo_record *record = &estimate->records[i];

@@ -3,11 +3,9 @@
 
 #include <string.h>
 
-static const double LEAST_FLOW = 3; /* Units. Less may be the view of something fixed to the camera. */
+static constexpr double LEAST_FLOW = 3; /* Units. Less may be the view of something fixed to the camera. */
 
-static void configure(tec_learner *learner, const void *settings) {
-    (void)learner, (void)settings;
-}
+static void configure(tec_learner *, const void *) {}
 
 static void start(tec_learner *learner) {
     geo_learner *self = (geo_learner *)learner;
@@ -49,7 +47,7 @@ static void take_matches(geo_record *record, const geo_measurement *measurement)
 /* Looks where each model expects the scene, and then anywhere. What the trusted model explains is believed
  * even if more of the view went another way, as that may be one large mover. */
 static geo_measurement measure(geo_learner *self, geo_record *record) {
-    geo_measurement best = {0};
+    geo_measurement best = {};
     const geo_estimate *const guides[] = {&self->jury.trusted, &self->jury.challenger};
     for (int i = 0; i < TEC_COUNT(guides); i++) {
         if (!geo_has_model(guides[i]))
@@ -70,11 +68,11 @@ static geo_measurement measure(geo_learner *self, geo_record *record) {
     return best;
 }
 
-/* Returns why nothing was learned, or NULL. */
+/* Returns why nothing was learned, or nullptr. */
 static const char *learn_from(geo_learner *self, const geo_record *record) {
     if (geo_length(geo_flow(record)) < LEAST_FLOW)
         return "no movement";
-    return geo_jury_hear(&self->jury, record, &self->base.setup.limits) ? NULL : "surprise";
+    return geo_jury_hear(&self->jury, record, &self->base.setup.limits) ? nullptr : "surprise";
 }
 
 static void describe(const geo_learner *self, const tec_saccade *saccade, const geo_measurement *measurement,
@@ -87,10 +85,10 @@ static void describe(const geo_learner *self, const tec_saccade *saccade, const 
 
 /* Follows the gears through the saccade, and through any move since the last one. */
 static geo_record follow_head(geo_learner *self, const tec_saccade *saccade) {
-    const geo_model none = {0}, *model = is_calibrated(self) ? &self->jury.trusted.model : &none;
+    const geo_model none = {}, *model = is_calibrated(self) ? &self->jury.trusted.model : &none;
     geo_record record = {.from = self->stance};
     if (self->stance.move.pan == 0 && self->stance.move.tilt == 0)
-        record.from = (geo_stance){0};
+        record.from = (geo_stance){};
     else if (!geo_is_at(self->stance, saccade->from))
         record.from = geo_stance_after(model, self->stance, saccade->from);
     record.from.pose = saccade->from;
@@ -99,13 +97,12 @@ static geo_record follow_head(geo_learner *self, const tec_saccade *saccade) {
 }
 
 static tec_status observe(tec_learner *learner, const tec_saccade *saccade, bool learn, tec_lesson *lesson,
-                          tec_error *err) {
-    (void)err;
+                          tec_error *) {
     geo_learner *self = (geo_learner *)learner;
     geo_record record = follow_head(self, saccade);
     const double degrees = hypot(saccade->to.pan - saccade->from.pan, saccade->to.tilt - saccade->from.tilt);
     const bool probing = learn && !is_calibrated(self);
-    geo_measurement measurement = {0};
+    geo_measurement measurement = {};
     if (degrees > 0) {
         geo_matcher_load(&self->matcher, saccade);
         measurement = measure(self, &record);

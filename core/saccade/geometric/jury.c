@@ -3,14 +3,19 @@
 #include <string.h>
 
 /* Units. */
-static const double FIRST_MISS = 0.4, LARGEST_USUAL_MISS = 8, LEAST_SLIP = 0.1, LEAST_SURPRISE = 1.2;
-static const double PRECISION = 0.2; /* A closer hit is luck, and earns no more credit. */
+static constexpr double FIRST_MISS = 0.4;
+static constexpr double LARGEST_USUAL_MISS = 8;
+static constexpr double LEAST_SLIP = 0.1;
+static constexpr double LEAST_SURPRISE = 1.2;
+static constexpr double PRECISION = 0.2; /* A closer hit is luck, and earns no more credit. */
 
 /* Logs of the odds that a first model, a challenger and the scout need. */
-static const double FIRST_PROOF = 4, PROOF = 7, SCOUT_PROOF = 8;
+static constexpr double FIRST_PROOF = 4;
+static constexpr double PROOF = 7;
+static constexpr double SCOUT_PROOF = 8;
 /* What the scout pays for each saccade. It would otherwise win by fitting the depth of one corner of a room.
  */
-static const double HANDICAP = 0.45;
+static constexpr double HANDICAP = 0.45;
 
 enum { CALM = 3 }; /* Ordinary saccades in a row that dismiss a challenger. */
 /* Saccades that a challenger starts from: while they do not span the plane, and after it was wrong. */

@@ -3,12 +3,15 @@
 
 enum { LEAST_MATCHES = 6, COARSE_PATCH = 10, PEAKS = GEO_MAX_CANDIDATES / GEO_MAX_MATCHES, PEAK_RADIUS = 3 };
 
-static const double COARSE_STEP = 3, LEAST_COARSE_SCORE = 0.65;
-static const double TOLERANCE = 2.5, COARSE_TOLERANCE = 5; /* Units. */
+static constexpr double COARSE_STEP = 3;
+static constexpr double LEAST_COARSE_SCORE = 0.65;
+/* Units. */
+static constexpr double TOLERANCE = 2.5;
+static constexpr double COARSE_TOLERANCE = 5;
 /* What stays within this many units is fixed to the camera: a caption, dirt, or the robot's own body. */
-static const double FIXED = 3;
-static const double MUCH_MOTION = 0.2; /* A share of the view. */
-static const double WIDEST_SHAKE = 3;  /* Units a frame. */
+static constexpr double FIXED = 3;
+static constexpr double MUCH_MOTION = 0.2; /* A share of the view. */
+static constexpr double WIDEST_SHAKE = 3;  /* Units a frame. */
 /* A pan turns the image when the head looks up or down. Radians. */
 static const double TURNS[] = {0, 0.4, -0.4};
 
@@ -156,7 +159,7 @@ static geo_measurement measure_turned(geo_matcher *matcher, double turn) {
     for (int i = 0; i < chosen; i++)
         count += find_lookalikes(matcher, features[i].point, turn, candidates + count);
 
-    geo_measurement best = {0};
+    geo_measurement best = {};
     for (int group = 0, used = 0; group < 2 && !geo_is_convincing(&best); group++) {
         geo_warp warp = {.correction = GEO_IDENTITY};
         const int size = geo_find_consensus(&warp, candidates + used, count - used, COARSE_TOLERANCE, turn);
@@ -174,7 +177,7 @@ static geo_measurement measure_turned(geo_matcher *matcher, double turn) {
 }
 
 geo_measurement geo_measure_anywhere(geo_matcher *matcher) {
-    geo_measurement best = {0};
+    geo_measurement best = {};
     if (lacks_features(matcher) || matcher->scores.width == 0 || matcher->scores.height == 0)
         return best;
     /* If the view did not move, a repeating pattern would offer false matches in place of the true one. */

@@ -13,7 +13,7 @@ static geo_ray along(geo_ray a, geo_ray b, double factor) {
 }
 
 static geo_ray unit(geo_ray ray) {
-    return along((geo_ray){0}, ray, 1 / sqrt(dot(ray, ray)));
+    return along((geo_ray){}, ray, 1 / sqrt(dot(ray, ray)));
 }
 
 static geo_ray turned(geo_rotation turn, geo_ray ray) {

@@ -1,9 +1,12 @@
 #include "saccade/geometric/motors.h"
 
-static const double FLICKER = 0.1;                                          /* Degrees. */
-static const double FIRST_SIZE = 6, SMALLEST_SIZE = 0.1, LARGEST_SIZE = 25; /* Degrees. */
-static const double BEST_FLOW = 85; /* Units: long, yet with most of the view in common. */
-static const double GOLDEN_ANGLE = 2.39996322972865332;
+static constexpr double FLICKER = 0.1; /* Degrees. */
+/* Degrees. */
+static constexpr double FIRST_SIZE = 6;
+static constexpr double SMALLEST_SIZE = 0.1;
+static constexpr double LARGEST_SIZE = 25;
+static constexpr double BEST_FLOW = 85; /* Units: long, yet with most of the view in common. */
+static constexpr double GOLDEN_ANGLE = 2.39996322972865332;
 /* Views that will not match may be narrow, and need a shorter move to overlap. */
 static const double RETRIES[GEO_RETRIES] = {1, 0.8, 0.4, 1.5, 0.15, 0.05};
 

@@ -4,7 +4,9 @@
 #include <stdio.h>
 
 /* Degrees, units, and anything else. */
-static const double FARTHEST_POSE = 1e9, FARTHEST_POINT = 1e5, LARGEST = 1e30;
+static constexpr double FARTHEST_POSE = 1e9;
+static constexpr double FARTHEST_POINT = 1e5;
+static constexpr double LARGEST = 1e30;
 
 typedef struct {
     char text[48];

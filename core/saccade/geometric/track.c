@@ -2,13 +2,14 @@
 
 enum { AREA = GEO_PATCH * GEO_PATCH, REACH = GEO_PATCH / 2, REGION = GEO_PATCH + 2 * REACH };
 
-static const double LEAST_FIRST_SCORE = 0.6, LEAST_SCORE = 0.75;
-static const double CORRELATED = 4 * TEC_PI; /* Samples that share their noise after a blur of 1. */
-static const double WIDEST_SPREAD = 1.2;     /* Units. */
+static constexpr double LEAST_FIRST_SCORE = 0.6;
+static constexpr double LEAST_SCORE = 0.75;
+static constexpr double CORRELATED = 4 * TEC_PI; /* Samples that share their noise after a blur of 1. */
+static constexpr double WIDEST_SPREAD = 1.2;     /* Units. */
 
 /* A feature's samples, and their slopes less whatever a change of brightness or contrast could mimic. */
 typedef struct {
-    _Alignas(64) float values[AREA], across[AREA], down[AREA], ones[AREA];
+    alignas(64) float values[AREA], across[AREA], down[AREA], ones[AREA];
     geo_tensor texture;
 } template;
 
@@ -68,7 +69,7 @@ static double parabola_peak(double left, double middle, double right) {
 
 static bool search(const template *patch, const tec_map *picture, tec_lattice *lattice) {
     const tec_patch_kernels *kernels = TEC_KERNELS(tec_patch_kernels);
-    _Alignas(64) float samples[REGION * REGION], factors[AREA], scores[AREA];
+    alignas(64) float samples[REGION * REGION], factors[AREA], scores[AREA];
     const tec_map region = square_map(samples, REGION), norms = square_map(factors, GEO_PATCH);
     const tec_map out = square_map(scores, GEO_PATCH), values = square_map((float *)patch->values, GEO_PATCH);
     const tec_lattice corner = moved(*lattice, (tec_point){-REACH, -REACH});
@@ -91,7 +92,7 @@ static bool search(const template *patch, const tec_map *picture, tec_lattice *l
 static bool refine(const template *patch, const tec_map *picture, tec_lattice *lattice, double *variance) {
     const tec_patch_kernels *kernels = TEC_KERNELS(tec_patch_kernels);
     const double energy = kernels->dot(patch->values, patch->values, AREA);
-    _Alignas(64) float seen[AREA];
+    alignas(64) float seen[AREA];
     const tec_map window = square_map(seen, GEO_PATCH);
     for (int round = 0; round < 6; round++) {
         kernels->sample(&window, picture, lattice);
@@ -118,7 +119,7 @@ static geo_tensor spread_of(const template *patch, const tec_lattice *lattice, d
     const double scale = CORRELATED * variance * step.x * step.y;
     const tec_point first = lattice_step(lattice, (tec_point){1, 0});
     const tec_point second = lattice_step(lattice, (tec_point){-t.xy / t.xx, 1});
-    return geo_add_outer(geo_add_outer((geo_tensor){0}, first, scale / t.xx), second,
+    return geo_add_outer(geo_add_outer((geo_tensor){}, first, scale / t.xx), second,
                          scale / (t.yy - t.xy * t.xy / t.xx));
 }
 

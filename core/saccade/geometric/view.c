@@ -3,12 +3,15 @@
 enum { MARGIN = 2 }; /* Samples at the border that the blur has mixed with their mirror image. */
 
 /* The variance that rounding to 8 bits leaves after the blur, and a little more. */
-static const double LEAST_NOISE = 0.03 / (255 * 255);
-static const double LEAST_TEXTURE = 0.25;   /* Gradient energy per noise; noise alone gives 0.1. */
-static const double LEAST_ROUNDNESS = 0.02; /* The weaker gradient's share: below it lie edges and stripes. */
-static const double MOTION_SHARE = 0.4;     /* Of the change that a shift explains; noise alone gives 0.1. */
-static const double LEAST_MOTION = 0.08;    /* Units a frame. */
-static const double NEAREST = 11, FAR_APART = 60; /* Units between features. */
+static constexpr double LEAST_NOISE = 0.03 / (255 * 255);
+static constexpr double LEAST_TEXTURE = 0.25; /* Gradient energy per noise; noise alone gives 0.1. */
+static constexpr double LEAST_ROUNDNESS =
+    0.02;                                   /* The weaker gradient's share: below it lie edges and stripes. */
+static constexpr double MOTION_SHARE = 0.4; /* Of the change that a shift explains; noise alone gives 0.1. */
+static constexpr double LEAST_MOTION = 0.08; /* Units a frame. */
+/* Units between features. */
+static constexpr double NEAREST = 11;
+static constexpr double FAR_APART = 60;
 
 geo_picture geo_picture_new(tec_arena *arena, const tec_map *source, tec_point half, double step,
                             double blur) {
@@ -26,7 +29,7 @@ static int count_of(const geo_level *level) {
 }
 
 geo_view geo_view_new(tec_arena *arena, const tec_map *gray, tec_point half) {
-    geo_view view = {0};
+    geo_view view = {};
     size_t windows = 0;
     for (int i = 0; i < GEO_LEVELS; i++) {
         geo_level *level = &view.levels[i];
@@ -132,7 +135,7 @@ static void judge(geo_window *window, tec_point shake, double step) {
 static geo_feature best_feature(const geo_view *view, int index, int left, int top) {
     const geo_level *level = &view->levels[index];
     const tec_box corner = corner_of(level);
-    geo_feature best = {0};
+    geo_feature best = {};
     for (int row = top; row < tec_min(top + 2, level->rows); row++)
         for (int column = left; column < tec_min(left + 2, level->columns); column++) {
             const geo_window *window = &level->windows[row * level->columns + column];

@@ -1,7 +1,10 @@
 #include "saccade/geometric/warp.h"
 
-static const double WIDEST_TURN = 0.44, LARGEST_SCALE = 1.35, SHORTEST_BASE = 15;
-static const double RADIUS = 100; /* Units. A similarity's tolerance doubles this far from its two matches. */
+static constexpr double WIDEST_TURN = 0.44;
+static constexpr double LARGEST_SCALE = 1.35;
+static constexpr double SHORTEST_BASE = 15;
+static constexpr double RADIUS =
+    100; /* Units. A similarity's tolerance doubles this far from its two matches. */
 
 static tec_point apply(const geo_homography *h, tec_point p) {
     double out[3];
@@ -11,7 +14,7 @@ static tec_point apply(const geo_homography *h, tec_point p) {
 }
 
 static geo_homography product(const geo_homography *a, const geo_homography *b) {
-    geo_homography out = {0};
+    geo_homography out = {};
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
             for (int k = 0; k < 3; k++)
@@ -36,9 +39,9 @@ typedef struct {
     double score; /* The count, less a little for each miss. */
 } group;
 
-/* `near` is where the homography is known best, or NULL if it is as good everywhere. */
+/* `near` is where the homography is known best, or nullptr if it is as good everywhere. */
 static group supporters(const ballot *votes, const geo_homography *h, const tec_point *near) {
-    group out = {0};
+    group out = {};
     for (int i = 0; i < votes->count; i++) {
         const tec_point miss = geo_minus(apply(h, votes->expected[i]), votes->found[i]);
         const tec_point away = near ? geo_minus(votes->expected[i], *near) : (tec_point){0, 0};
@@ -54,7 +57,7 @@ static group supporters(const ballot *votes, const geo_homography *h, const tec_
 /* The best supported of the similarities that two candidates define. */
 static group best_pair(const ballot *votes, double turn) {
     const tec_point heading = {cos(turn), sin(turn)};
-    group best = {0};
+    group best = {};
     for (int i = 1; i < votes->count && best.count < 0.7 * votes->count; i++)
         for (int j = 0; j < i; j++) {
             const tec_point a = votes->expected[i], b = votes->found[i];
@@ -88,7 +91,7 @@ static void add_equation(double normal[8][8], double sums[8], const double row[8
 /* Least squares, with a leaning to a similarity that decides where the group is small or in a line. */
 static geo_homography fit(const ballot *votes, const group *members) {
     const double shear = votes->tolerance / 0.2, perspective = votes->tolerance / 1e-3;
-    double normal[8][8] = {0}, h[8] = {0};
+    double normal[8][8] = {}, h[8] = {};
     add_equation(normal, h, (double[8]){[0] = shear, [4] = -shear}, 0);
     add_equation(normal, h, (double[8]){[1] = shear, [3] = shear}, 0);
     add_equation(normal, h, (double[8]){[6] = perspective}, 0);
@@ -115,7 +118,7 @@ int geo_find_consensus(geo_warp *warp, geo_match *candidates, int count, double 
     geo_homography h = GEO_IDENTITY;
     for (int round = 0; round < 3 && members.count >= 2; round++) {
         h = fit(&votes, &members);
-        members = supporters(&votes, &h, NULL);
+        members = supporters(&votes, &h, nullptr);
     }
     warp->correction = product(&h, &warp->correction);
     int kept = 0;

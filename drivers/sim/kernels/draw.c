@@ -71,7 +71,7 @@ TEC_INLINE colors lerp_pairs(const uint64_t *pairs, vw weight) {
 }
 
 static void blend_behind(sim_tile *tile, const footprints *found, int count, const sim_picture *picture) {
-    _Alignas(64) uint64_t upper[VECTORS][TEC_LANES], lower[VECTORS][TEC_LANES];
+    alignas(64) uint64_t upper[VECTORS][TEC_LANES], lower[VECTORS][TEC_LANES];
     const uint32_t *texels = picture->texels, *texels_below = texels + picture->width;
     for (int slot = 0; slot < count; slot++) {
         TEC_UNROLL
@@ -114,7 +114,7 @@ static bool draw_card(sim_tile *tile, const sim_rays *rays, const mat3 *to_texel
     }
     blend_behind(tile, &found, count, picture);
 
-    vu common = ~(vu){0};
+    vu common = ~(vu){};
     for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES)
         common &= vload_words(tile->pixels + i);
     return !vany(is_open(common));

@@ -119,7 +119,7 @@ static bool may_block(const part *box, vec3 center, double radius, vec3 source, 
 }
 
 void room_find_blockers(blockers *found, const room *model, const part *lit, vec3 center, double radius) {
-    *found = (blockers){0};
+    *found = (blockers){};
     for (const part *box = model->parts; box < model->parts + model->count; box++) {
         if (box == lit || box->density == 0)
             continue;

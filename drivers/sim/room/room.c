@@ -192,7 +192,7 @@ static void build(room *model) {
 
 tec_status sim_scene_room(sim_scene **out, double detail, tec_error *err) {
     sim_scene *scene = sim_scene_new();
-    room *model = scene ? tec_arena_alloc(&scene->arena, 1, sizeof *model) : NULL;
+    room *model = scene ? tec_arena_alloc(&scene->arena, 1, sizeof *model) : nullptr;
     if (model) {
         scene->cards = tec_arena_alloc(&scene->arena, MAX_CARDS, sizeof *scene->cards);
         model->scene = scene;

@@ -14,7 +14,7 @@ CHECK(saccade_moments_are_exact_inside_a_larger_image) {
         const tec_image whole = random_image(arena, random, width + 5, TALL, channels);
         const tec_image a = tec_window(&whole, (tec_box){2, 0, width, TALL});
         const tec_image b = random_image(arena, random, width, TALL, channels);
-        tec_moments plain = {0};
+        tec_moments plain = {};
         for (int y = 0; y < TALL; y++)
             for (int i = channel; i < width * channels; i += channels) {
                 const double u = tec_image_row(&a, y)[i], v = tec_image_row(&b, y)[i];

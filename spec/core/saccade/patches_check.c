@@ -30,7 +30,7 @@ CHECK(patch_block_moments_are_plain_sums) {
         tec_block_moments *sums = tec_arena_alloc(arena, count, sizeof *sums);
         TEC_KERNELS(tec_patch_kernels)->block_moments(sums, count, &picture, &change, 3, 1);
         for (int block = 0; block < count; block++) {
-            double plain[TEC_MOMENTS] = {0};
+            double plain[TEC_MOMENTS] = {};
             for (int i = 0; i < TEC_BLOCK * TEC_BLOCK; i++) {
                 const int u = 3 + block * TEC_BLOCK + i % TEC_BLOCK, v = 1 + i / TEC_BLOCK;
                 const double x = (at(&picture, u + 1, v) - at(&picture, u - 1, v)) / 2;
@@ -125,7 +125,7 @@ CHECK(algebra_rows_multiply_and_add_at_any_length) {
 CHECK(algebra_gram_adds_to_the_lower_triangle) {
     enum { N = 24, ROWS = 7 };
     const double *rows = normals(arena, random, N * ROWS);
-    double sum[N][N] = {0};
+    double sum[N][N] = {};
     for (int round = 0; round < 2; round++)
         TEC_KERNELS(tec_algebra_kernels)->add_gram(&sum[0][0], rows, ROWS, N);
     for (int i = 0; i < N; i++)

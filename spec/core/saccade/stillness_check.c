@@ -16,7 +16,7 @@ CHECK(stillness_sums_a_band_as_plain_loops_do) {
             sums[i] = tec_arena_map(arena, width, 1).data;
         TEC_KERNELS(tec_stillness_kernels)->band_sums(sums, earlier->rows, later->rows, width, HEIGHT);
         for (int x = 1; x < width - 1; x++) {
-            double expected[TEC_BAND_SUMS] = {0};
+            double expected[TEC_BAND_SUMS] = {};
             for (int y = 0; y < HEIGHT; y++) {
                 const double old = tec_map_row(&a, y)[x] - 0.5, change = tec_map_row(&b, y)[x] - 0.5 - old;
                 const double gx = (tec_map_row(&b, y)[x + 1] - tec_map_row(&b, y)[x - 1]) / 2;

@@ -18,7 +18,7 @@ local core = {}
 ---@field line fun(self: tectum.Canvas, points: tectum.Point[], pen: tectum.Pen)
 ---@field polygon fun(self: tectum.Canvas, points: tectum.Point[], pen: tectum.Pen)
 ---@field circle fun(self: tectum.Canvas, center: tectum.Point, radius: number, pen: tectum.Pen)
----@field text fun(self: tectum.Canvas, start: tectum.Point, text: string, font: number|tectum.Font, color: tectum.Color)
+---@field text fun(self: tectum.Canvas, at: tectum.Point, text: string, font: number|tectum.Font, color: tectum.Color)
 ---@field text_width fun(self: tectum.Canvas, text: string, font: number|tectum.Font): number
 ---@field image fun(self: tectum.Canvas, image: tectum.Image, box: tectum.Box, palette: [number, tectum.Color][]?)
 ---@field clip fun(self: tectum.Canvas, corner: tectum.Point?, opposite: tectum.Point?)
