@@ -9,7 +9,7 @@ local history = require("tectum.gaze.history")
 local live = require("tectum.gaze.live")
 local loop = require("tectum.gaze.loop")
 local policies = require("tectum.gaze.policies")
-local poses = require("tectum.gaze.poses")
+local poses = require("tectum.poses")
 local results = require("tectum.results")
 local saccade = require("tectum.gaze.saccade")
 local schedule = require("tectum.gaze.schedule")
@@ -74,7 +74,8 @@ gaze.schemas = {
 ---@field thread thread? The policy, where it waits.
 ---@field in_policy thread? The same, while it runs.
 ---@field is_over (fun(): any)? Set while the loop runs.
----@field start_s number?
+---@field start_s number? On the camera's clock, where `done.seconds` would be 0.
+---@field is_resuming boolean?
 ---@field last_row_s number
 ---@field blind_until_s number
 ---@field stopped boolean?
@@ -124,12 +125,25 @@ function gaze.new(options)
   return g
 end
 
+--- The time on the camera's clock. A virtual one stands at the frame at hand.
+---@param frame tectum.Frame
+---@return number
+function Gaze:now(frame)
+  return self.camera.live and math.max(base.clock(), frame.time) or frame.time
+end
+
+--- The time for a row. A live camera's clock began long ago, so there it is the seconds run so far.
+---@return number
+function Gaze:stamp()
+  return self.latest and not self.camera.live and self.latest.time or self.done.seconds
+end
+
 --- A row for a target chosen in the latest frame.
 ---@param target tectum.Winner?
 ---@return table
 function Gaze:new_row(target)
   local frame = assert(self.latest)
-  local row = { time = frame.time, frame = frame.index }
+  local row = { time = self:stamp(), frame = frame.index }
   if target then
     row.x, row.y, row.channel = target.x, target.y, target.channel
     row.hit = self.truth and self.truth:hit(frame.index, target)
@@ -221,7 +235,7 @@ function Gaze:wait(what, options)
   end
   local deadline = self.done.seconds + timeout - SLACK_S
   if options.blind and timeout > 0 then
-    self.blind_until_s = (self.start_s or 0) + deadline
+    self.blind_until_s = deadline
   end
   if what ~= "winner" then -- A winner of this very frame is still good; a frame or a row is past.
     self.news[what] = nil

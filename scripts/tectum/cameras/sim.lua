@@ -3,6 +3,7 @@ local base = require("tectum.core.base")
 local core = require("tectum.core.sim")
 local errors = require("tectum.errors")
 local faults = require("tectum.simulator.faults")
+local pace = require("tectum.simulator.pace")
 local scenes = require("tectum.simulator.scenes")
 local tables = require("tectum.tables")
 local targets = require("tectum.simulator.target")
@@ -17,7 +18,8 @@ local MAP_COLUMNS, MAP_ROWS, MAP_TILTS = 7, 5, { -20, 0, 20 }
 ---@field width integer
 ---@field height integer
 ---@field fps number
----@field virtual true
+---@field live boolean? It keeps the real clock.
+---@field epoch number? Then: where its own time 0 lies on T.clock.
 ---@field settings table
 ---@field package given table
 ---@field private device any Holds the scene.
@@ -82,7 +84,7 @@ function sim.new(keys)
     width = values.width,
     height = values.height,
     fps = values.fps,
-    virtual = true,
+    live = values.realtime,
     settings = values,
     given = tables.merge(keys, { stereo = values.stereo }),
     device = new_device(values),
@@ -110,7 +112,10 @@ function Camera:mount(head, right_head)
     sim.schema:check("head", right_head)
   end
   local now = self.clock.now
-  self.head, self.right_head = head, right_head
+  self.head, self.right_head = pace.with_past(head), right_head and pace.with_past(right_head)
+  if self.settings.realtime == nil then
+    self.live = head.simulated == false
+  end
   self.clock = head.true_pose and head.clock or { now = now }
   if right_head and right_head.true_pose then
     now = math.max(now, right_head.clock.now)
@@ -134,16 +139,43 @@ function Camera:set(key, value)
   self.target = values.target and self.target or nil
 end
 
+--- The simulator's time on the real clock, which starts when it is first asked for.
+---@private
+---@return number
+function Camera:real_time()
+  self.epoch = self.epoch or base.clock() - self.clock.now
+  return base.clock() - self.epoch
+end
+
+--- Skips to the newest frame that is due, as a real camera would; the index counts those left out.
+---@private
+function Camera:catch_up()
+  local missed = math.max(0, math.floor(self:real_time() * self.fps) - self.tick - 1)
+  self.tick, self.index = self.tick + missed, self.index + (self.index < 0 and 0 or missed)
+end
+
+--- Whether `read` would return without waiting.
+---@return boolean
+function Camera:ready()
+  return not self.live or self:real_time() * self.fps >= self.tick + 1
+end
+
 --- Moves the clock on to the next frame that is not lost, and returns its time.
 ---@private
 ---@return number
 function Camera:advance()
+  if self.live then
+    self:catch_up()
+  end
   self.tick, self.index = math.max(self.tick + 1, math.ceil(self.clock.now * self.fps - 1e-6)), self.index + 1
   while self.index > 0 and self.dice() < (self.settings.drops or 0) do
     self.tick, self.index = self.tick + 1, self.index + 1
   end
   local time = self.tick / self.fps
   self.clock.now = math.max(self.clock.now, time)
+  if self.live then
+    pace.sleep_until(self.epoch + time)
+  end
   return time
 end
 
@@ -175,7 +207,7 @@ function Camera:brightness_at(time)
   return self.settings.light * (1 + (self.settings.exposure_drift or 0) * swing)
 end
 
---- One eye's image, and the shot that it shows. Only a simulated head has a past, and so latency and blur.
+--- One eye's image, and the shot that it shows.
 ---@private
 ---@param head table?
 ---@param baseline number
@@ -184,9 +216,9 @@ end
 ---@return table
 function Camera:expose(head, baseline, world)
   local values, time = self.settings, world.time
-  local pose = head and (head.true_pose and head:true_pose(time) or head:pose()) or AHEAD
+  local pose = head and head:true_pose(time) or AHEAD
   local function sweep(duration)
-    if head and head.true_pose and (duration or 0) > 0 then
+    if head and (duration or 0) > 0 then
       return { first = head:true_pose(time - duration / 2), last = head:true_pose(time + duration / 2) }
     end
     return { first = pose, last = pose }
@@ -205,8 +237,13 @@ end
 ---@return { image: tectum.Image, right: tectum.Image?, time: number, index: integer }
 function Camera:read()
   local time = self:advance()
+  for _, head in ipairs { self.head, self.right_head } do
+    if head.sample then
+      head:sample(self.live and self.epoch, time)
+    end
+  end
   local world = self:world_at(math.max(0, time - (self.settings.latency or 0)))
-  local frame, truth = { time = time, index = self.index }, { device = self.device }
+  local frame, truth = { time = (self.epoch or 0) + time, index = self.index }, { device = self.device }
   frame.image, truth.left = self:expose(self.head, 0, world)
   if self.settings.stereo or self.right_head then
     frame.right, truth.right = self:expose(self.right_head or self.head, self.settings.baseline, world)

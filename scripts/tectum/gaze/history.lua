@@ -70,7 +70,8 @@ end
 ---@param is_ramp boolean?
 function History:add_change(g, key, value, is_ramp)
   local done = g.done
-  local change = { n = done.saccades, time = (g.start_s or 0) + done.seconds, frame = done.frames, key = key }
+  local change =
+    { n = done.saccades, time = done.seconds + (not g.camera.live and g.start_s or 0), frame = done.frames, key = key }
   change.value, change.ramp = value, is_ramp or nil
   table.insert(self.changes, change)
   if current.notebook then

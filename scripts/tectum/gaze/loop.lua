@@ -6,6 +6,8 @@ local prism = require("tectum.gaze.prism")
 local view = require("tectum.view")
 local loop = {}
 
+local STALE_AFTER_S = 0.25
+
 ---@param g tectum.Gaze
 ---@param event string
 ---@param value any
@@ -30,7 +32,7 @@ local function add_pose(g, frame)
   if g.head.clock and not g.camera.mount then -- A simulated head keeps the time of the camera it is not holding.
     g.head.clock.now = math.max(g.head.clock.now, g.done.seconds)
   end
-  g.poses:add(frame.time, heads.pose_of(g.head), g.head:settled())
+  g.poses:add(g:now(frame), heads.pose_of(g.head), g.head:settled())
   -- The first frame to show a move comes up to one period after the latency.
   frame.lag = math.max(0, (g.settling:usual_delay() or 0) - 1 / (g.camera.fps or 30))
   frame.pose = g.poses:at(frame.time - frame.lag)
@@ -45,7 +47,10 @@ local function take_frame(g)
     return nil
   end
   g.start_s = g.start_s or frame.time
-  g.done.seconds = frame.time - g.start_s
+  if g.is_resuming and g.latest then -- The loop's seconds stand still while it does not run.
+    g.start_s = math.max(g.start_s, frame.time - g.done.seconds - 1 / (g.camera.fps or 30))
+  end
+  g.done.seconds, g.is_resuming = frame.time - g.start_s, false
   g.schedule:update(g, g.done)
   prism.apply(g.settings.prism, frame)
   if g.head then
@@ -119,7 +124,7 @@ local function tick(g, with_policy)
   else
     g.at_rest = { g.at_rest[#g.at_rest] or frame, g.at_rest[1] and frame }
   end
-  local attends = not g.saccade and frame.time > g.blind_until_s
+  local attends = not g.saccade and g.done.seconds > g.blind_until_s
   if attends then
     attend(g, frame)
   end
@@ -144,6 +149,10 @@ function loop.drive(g, is_over, with_policy)
     errors.usage("gaze: the loop is already running; only the policy may look or wait, not an event handler")
   elseif g.recorder then
     g.recorder:open()
+  end
+  if g.camera.live and g.latest and g:now(g.latest) - g.latest.time > STALE_AFTER_S then
+    g.is_resuming, g.at_rest = true, {} -- The world went on meanwhile.
+    g.attention:reset()
   end
   g.stopped, g.is_over = false, function()
     return g.stopped or is_over()

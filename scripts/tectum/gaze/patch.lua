@@ -28,9 +28,10 @@ end
 
 ---@param image tectum.Image
 ---@param point tectum.Point
+---@param side number? Px.
 ---@return tectum.Patch
-function patch.around(image, point)
-  local box = patch.box_around(image, point, math.max(9, SIDE * image.width))
+function patch.around(image, point, side)
+  local box = patch.box_around(image, point, math.max(9, side or SIDE * image.width))
   return setmetatable({ pixels = image:crop(box), offset = { x = point.x - box.x, y = point.y - box.y } }, Patch)
 end
 
@@ -48,12 +49,13 @@ end
 ---@param image tectum.Image
 ---@param near tectum.Point
 ---@param reach number
+---@param least_score number? The correlation that makes a match good.
 ---@return tectum.Point?
-function Patch:find(image, near, reach)
+function Patch:find(image, near, reach, least_score)
   local window = patch.box_around(image, near, math.max(self.pixels.width, self.pixels.height) + 2 * reach)
   local scores = correlate(image:crop(window), self.pixels, { method = "zncc" })
   local best = scores:peak()
-  if not best or best.value < LEAST_SCORE then
+  if not best or best.value < (least_score or LEAST_SCORE) then
     return nil
   end
   local x, y = best.x, best.y

@@ -63,7 +63,7 @@ function saccade.start(g, target, before)
   local eyes = { plan({ head = g.head, learner = g.learner, side = "image" }, point, target) }
   eyes[2] = g.right_head and plan_right(g, eyes[1], target, before[2])
   local row = g:new_row(point and target)
-  g.settling:start(before)
+  g.settling:start(before, g:now(before[2]))
   for _, eye in ipairs(eyes) do
     local command = heads.clamp(eye.head.limits, eye.goal)
     row.clamped = row.clamped or view.turn(eye.goal, command) > 0 or nil
@@ -78,11 +78,11 @@ end
 ---@return boolean
 function Saccade:follow(g, frame)
   local settled = g.head:settled() and (not g.right_head or g.right_head:settled())
-  if not settled and frame.time - self.row.time > SETTLING_LIMIT_S then
+  if not settled and frame.time - self.before[2].time > SETTLING_LIMIT_S then
     errors.raise("timeout", "the head has not settled %s s after a move; check its driver and motors", SETTLING_LIMIT_S)
   end
   self.after = { self.after[2], frame }
-  return g.settling:is_over(frame, settled)
+  return g.settling:is_over(frame, settled and g:now(frame))
 end
 
 --- What an eye's learner is shown; nil if the frames lack that eye.

@@ -49,23 +49,24 @@ end
 
 --- Notes a command, given just after these two frames at rest.
 ---@param before tectum.SeenFrame[]
-function Settling:start(before)
+---@param now number
+function Settling:start(before, now)
   self.watch:push(before[1].image)
   self.before = self.watch:push(before[2].image, true) or 0
-  self.command_s, self.previous_s, self.delay_s, self.settled_s = before[2].time, before[2].time, nil, nil
+  self.command_s, self.previous_s, self.delay_s, self.settled_s = now, before[2].time, nil, nil
 end
 
 --- Takes the next frame. Returns true if it and the one before were both exposed at rest.
 ---@param frame tectum.SeenFrame
----@param head_is_settled boolean
+---@param settled_s number|false The time, if the head says now that it has settled.
 ---@return boolean
-function Settling:is_over(frame, head_is_settled)
+function Settling:is_over(frame, settled_s)
   local stillness, previous_s = self.watch:push(frame.image), self.previous_s
   self.previous_s = frame.time
   if not self.delay_s and self.before > LEAST_STILLNESS and (stillness or 0) < MOVING_BELOW * self.before then
-    self.delay_s = frame.time - self.command_s
+    self.delay_s = math.max(0, frame.time - self.command_s)
   end
-  self.settled_s = head_is_settled and (self.settled_s or frame.time) or nil
+  self.settled_s = settled_s and (self.settled_s or settled_s) or nil
   if not self.settled_s then
     return false
   end

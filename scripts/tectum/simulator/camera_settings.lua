@@ -58,6 +58,10 @@ return settings.declare("sim camera", {
   height = { type = "integer", min = 16, max = 4096, default = 256, origin = "paper", help = "Image height, px." },
   fov = { type = "number", min = 5, max = 140, default = 50, help = "Horizontal field of view, degrees." },
   fps = { type = "number", min = 0.01, max = 10000, default = 30, help = "Frames in a virtual second." },
+  realtime = {
+    type = "boolean",
+    help = "Keeps the real clock, and drops the frames that are not read in time; by default only on a real head.",
+  },
   stereo = { type = "boolean", help = "Adds a right eye; by default only in the room, as a photograph has no depth." },
   baseline = { type = "number", min = 0.001, max = 0.3, default = 0.09, help = "Distance between the eyes, meters." },
   noise = {
