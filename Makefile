@@ -13,7 +13,7 @@ CFLAGS ?= -O2 -g
 
 PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev lua-argparse lua-dkjson lua-luv \
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
-  libcairo2-dev libglib2.0-dev fonts-dejavu-core
+  libserialport-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core
 TEST_PACKAGES := lua-busted lua-yaml ffmpeg
 SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user lua-busted chromium poppler-utils locales
 BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)

@@ -23,7 +23,8 @@ void raise_error(lua_State *L, const tec_error *err) {
     push_errors_function(L, "new");
     lua_pushstring(L, KINDS[err->status]);
     lua_pushstring(L, err->message);
-    lua_call(L, 2, 1);
+    lua_pushstring(L, err->cause);
+    lua_call(L, 3, 1);
     lua_error(L);
     unreachable();
 }

@@ -19,6 +19,7 @@ typedef enum { TEC_OK, TEC_EINVAL, TEC_ENOMEM, TEC_EIO, TEC_EDEVICE, TEC_ETIMEOU
 /** What went wrong, in a sentence that names the thing, the value found and the way out. */
 typedef struct {
     tec_status status;
+    const char *cause; /* For programs: a static word such as "permission", or null. */
     char message[1024];
 } tec_error;
 

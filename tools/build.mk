@@ -13,7 +13,7 @@ flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx
 LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
 libraries_media := libavformat libavcodec libswscale libavutil
 libraries_figure := cairo glib-2.0
-DRIVER_LIBS := -lcsv -lnettle
+DRIVER_LIBS := -lcsv -lnettle -lserialport
 
 # ---- Sources ----
 
@@ -101,7 +101,7 @@ $(eval $(call lua_rules,lua5.4,tectum))
 $(eval $(call lua_rules,luajit,tectum-jit))
 
 # The checks need nothing but the C library, so that they cross-compile.
-$(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/%,$(DRIVERS))) $(SOURCES)
+$(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/% drivers/head/wire/%,$(DRIVERS))) $(SOURCES)
 	$(call step,link,$@) $(LINK) -lm
 
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp

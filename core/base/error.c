@@ -9,6 +9,7 @@ tec_status tec_fail(tec_error *err, tec_status status, const char *format, ...) 
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
     err->status = status;
+    err->cause = nullptr;
     return status;
 }
 

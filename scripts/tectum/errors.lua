@@ -7,6 +7,7 @@ local errors = {}
 ---@class tectum.Error
 ---@field kind tectum.ErrorKind
 ---@field message string
+---@field cause string? For programs: a word such as "permission" or "hangup".
 ---@field place string? "file:line" of the user's call.
 ---@field incomplete boolean? The run was cut short, rather than wrong.
 local Error = {}
@@ -43,9 +44,12 @@ end
 
 ---@param kind tectum.ErrorKind
 ---@param message string
+---@param cause string?
 ---@return tectum.Error
-function errors.new(kind, message)
-  return setmetatable({ kind = kind, message = message, place = callers_place() }, Error)
+function errors.new(kind, message, cause)
+  local err = { kind = kind, message = message, cause = cause, place = callers_place() }
+  err.incomplete = kind == "device" or nil
+  return setmetatable(err, Error)
 end
 
 --- The kind of one of our errors; nil for any other value.
@@ -74,6 +78,14 @@ end
 ---@param ... any
 function errors.raise(kind, template, ...)
   error(errors.new(kind, fill(template, ...)))
+end
+
+--- Raises a device's failure.
+---@param cause string
+---@param template string
+---@param ... any
+function errors.device(cause, template, ...)
+  error(errors.new("device", fill(template, ...), cause))
 end
 
 --- Raises a timeout that cuts a run short.
