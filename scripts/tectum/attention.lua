@@ -194,6 +194,7 @@ function Attention:find(least)
   elseif not self.network then
     errors.usage("find: there is nothing to search before the first frame")
   end
+  self.topdown:catch_up()
   local sighting = self.topdown:find(least or topdown.PRESENT)
   if sighting then
     sighting.box = sighting.box or self.stage.core:extent(sighting)
@@ -211,7 +212,9 @@ function Attention:map(name)
     errors.unknown("attention", "map", name, names)
   elseif not self.network then
     errors.usage("attention: there is no %s map before the first frame", name)
-  elseif name == "saliency" then
+  end
+  self.topdown:catch_up()
+  if name == "saliency" then
     return self.topdown:mix_map(saliency.show(self.bottom_up, self.size))
   elseif name == "topdown" then
     return self.topdown:map()
@@ -223,11 +226,15 @@ function Attention:map(name)
   return saliency.show(cells --[[@as tectum.Map]], self.size)
 end
 
---- Changes a live setting.
+--- Changes a live setting, by its dotted name.
 ---@param key string
 ---@param value any
 function Attention:set(key, value)
-  self.settings[key] = attention.schema:check_live(key, value)
+  if type(key) ~= "string" then
+    errors.usage('set takes a name and a value, such as set("topdown", 0.3), not %s', errors.describe(key))
+  end
+  local name, whole = overrides.whole_setting(self.settings, key, value)
+  self.settings[name] = attention.schema:check_live(name, whole)
 end
 
 --- Whether a saliency map that stayed in view would ever make the network fire.

@@ -56,6 +56,17 @@ function overrides.assigned(options, key, value)
   )
 end
 
+--- The first word of a dotted key, and its whole value once the key is set.
+---@param options table
+---@param key string
+---@param value any
+---@return string
+---@return any
+function overrides.whole_setting(options, key, value)
+  local first = key:match("^[^.]*")
+  return first, overrides.assigned(options, key, value)[first]
+end
+
 --- The overrides that belong to a schema, by key.
 ---@param schema tectum.Schema
 ---@return table<string, any>

@@ -86,6 +86,8 @@ topdown.fields = {
 ---@field private guide any
 ---@field private samples tectum.Size Of the guide's map.
 ---@field private method string
+---@field private image tectum.Image The latest.
+---@field private pose tectum.Pose?
 ---@field private made_for table The settings that the guide was made for.
 local Topdown = {}
 Topdown.__index = Topdown
@@ -99,8 +101,9 @@ function topdown.new(size, values, learner)
 end
 
 ---@private
+---@return boolean changed
 function Topdown:follow_settings()
-  local values, old = self.settings, self.made_for
+  local values, old, old_prior = self.settings, self.made_for, self.prior
   if values.target ~= old.target or values.guidance ~= old.guidance or values.dense ~= old.dense then
     local how = values.dense and { method = "dense" } or method_of(values.guidance)
     self.guide = values.target and core.new(self.size.width, self.size.height, values.target.examples, how)
@@ -110,6 +113,7 @@ function Topdown:follow_settings()
   if not (self.prior and self.prior.given == values.prior) then
     self.prior = values.prior and prior.new(values.prior, self.size, self.learner) or nil
   end
+  return self.made_for ~= old or self.prior ~= old_prior
 end
 
 --- Takes the next frame.
@@ -119,11 +123,19 @@ end
 ---@param stage tectum.Stage? One that has just taken it.
 function Topdown:update(image, elapsed_s, pose, stage)
   self:follow_settings()
+  self.image, self.pose = image, pose
   if self.prior then
     self.prior:turn_to(pose)
   end
   if self.guide then
     self.guide:update(image, elapsed_s, stage and stage.core, self.prior and self.prior:mask(self.samples))
+  end
+end
+
+--- Looks at the latest frame again if the target, the guidance or the prior has been changed since.
+function Topdown:catch_up()
+  if self:follow_settings() then
+    self:update(self.image, 0, self.pose)
   end
 end
 
@@ -141,7 +153,7 @@ end
 ---@return tectum.Map
 function Topdown:map()
   if not self.guide then
-    errors.usage("attention: there is no topdown map without a target; set one, and step a frame")
+    errors.usage("attention: there is no topdown map without a target; set one")
   end
   return show(self.guide:map(), self.size.width, self.size.height)
 end
@@ -223,7 +235,7 @@ end
 ---@return tectum.Sighting?
 function Topdown:find(least)
   if not self.guide then
-    errors.usage("find: there is no target; set one with target = T.target(image, box), and step a frame")
+    errors.usage("find: there is no target; set one with target = T.target(image, box)")
   elseif self.method ~= "learned" then
     errors.usage("find: FeatureGate cannot tell whether a target is there; use guidance = 'learned', dense = false")
   end

@@ -42,17 +42,6 @@ local function owner_of(g, key)
   return g[first], rest
 end
 
---- The first word of a dotted name, and its whole value once the name is set.
----@param values table
----@param name string
----@param value any
----@return string
----@return any
-local function whole_setting(values, name, value)
-  local first = name:match("^[^.]*")
-  return first, overrides.assigned(values, name, value)[first]
-end
-
 --- Raises unless the change could be made.
 ---@param g tectum.Gaze
 ---@param key string
@@ -60,14 +49,14 @@ end
 function live.check(g, key, value)
   local part, name = owner_of(g, key)
   if not part then
-    setup.schema:check_live(whole_setting(g.settings, name, value))
+    setup.schema:check_live(overrides.whole_setting(g.settings, name, value))
     if name == "policy" then
       policies.new(value)
     end
   elseif type(part.set) ~= "function" then
     errors.usage("gaze: cannot change %s, because that %s has no live settings", key, key:match("^[^.]*"))
   elseif part.schema then
-    part.schema:check_live(whole_setting(part.settings, name, value))
+    part.schema:check_live(overrides.whole_setting(part.settings, name, value))
   end
 end
 
@@ -78,9 +67,9 @@ end
 function live.set(g, key, value)
   local part, name = owner_of(g, key)
   if part then
-    part:set(whole_setting(part.settings or {}, name, value))
+    part:set(overrides.whole_setting(part.settings or {}, name, value))
   else
-    local first, whole = whole_setting(g.settings, name, value)
+    local first, whole = overrides.whole_setting(g.settings, name, value)
     g.settings[first] = setup.schema:check_live(first, whole)
   end
 end
