@@ -252,6 +252,9 @@ end
 ---@param point tectum.Point
 ---@return tectum.Pose
 function Gaze:aim(point)
+  if type(point) ~= "table" then
+    errors.usage("aim takes a point { x = , y = }, not %s", errors.describe(point))
+  end
   local pose = self.head and heads.pose_of(self.head) or { pan = 0, tilt = 0 }
   return view.checked_pose(self.learner:aim({ x = point.x, y = point.y }, pose), "the learner's aim")
 end
@@ -287,7 +290,7 @@ function Gaze:steer(pose)
   if not self.head then
     errors.usage("steer: this gaze has no head; give it one, such as head = 'sim'")
   elseif not self.saccade then
-    self.head:move(heads.clamp(self.head.limits, view.checked_pose(pose, "steer")))
+    saccade.steer(self, view.checked_pose(pose, "steer"))
     self.at_rest, self.poses.moved_s = {}, self.latest and self.latest.time or self.poses.moved_s
   end
 end

@@ -101,6 +101,22 @@ describe("a target", function()
     assert.near(0.9 ^ 3 * first.value, attention:map("topdown"):get(first.x, first.y), 1e-5)
   end)
 
+  it("is looked for in the latest frame as soon as it is set", function()
+    local attention = T.attention()
+    attention:step { image = picture }
+    for target, place in pairs { [teal] = TEAL, [olive] = OLIVE } do
+      attention:set("target", target)
+      assert_at(place, attention:map("topdown"):peak())
+      assert_at(place, attention:find())
+    end
+  end)
+
+  it("takes a key of its guidance by a dotted name", function()
+    local attention = T.attention { target = teal, guidance = { "featuregate", beta = 2 } }
+    attention:set("guidance.alpha", 0.5)
+    assert.same({ "featuregate", alpha = 0.5, beta = 2 }, attention.settings.guidance)
+  end)
+
   it("is swapped by a schedule", function()
     local camera = {
       read = function()
@@ -207,6 +223,28 @@ describe("the search policy", function()
     assert.near(0, view.turn(g:status().search, { pan = 0, tilt = 0 }), 1.5)
     assert.near(0, view.turn(g.head:pose(), { pan = 0, tilt = 0 }), 1.5)
     assert.is_true(rows[#rows].found)
+  end)
+
+  it("scans a blank room in 9x9 views, and leaves a driver's own pose alone", function()
+    local at, blank = { pan = 0, tilt = 0 }, stimuli.scene({}):resize(64, 48)
+    local head = { limits = { pan = { min = -60, max = 60 }, tilt = { min = -30, max = 30 } } }
+    function head.move(_, pose)
+      assert.is_true(view.turn(at, pose) > 0)
+      at = pose
+    end
+    function head.pose()
+      return at
+    end
+    function head.settled()
+      return true
+    end
+    local camera = { fps = 2 }
+    function camera.read()
+      return { image = blank }
+    end
+    local g = T.gaze { camera = camera, head = head, target = teal, policy = "search" }
+    assert.equal(12 + 9 * 9, #g:run({ saccades = 100 }).rows)
+    assert.is_false(g:status().search.found)
   end)
 
   it("reports what is nowhere as absent", function()

@@ -64,6 +64,14 @@ describe("a gaze whose camera is late", function()
     assert.equal(14, status.learned + unlearned)
   end)
 
+  for _, latency in ipairs { 0.5, 0.9 } do
+    it(("catches up when the latency jumps to %s s"):format(latency), function()
+      local g = gaze({}, { schedule = { { saccades = 8, camera = { latency = latency } } } })
+      assert.near(0, g:run({ saccades = 24 }):where({ n = T.range(20, 24) }):median("true_error"), 1.5)
+      assert.near(latency, g:status().latency, 1 / 30)
+    end)
+  end
+
   it("waits out a move that the script made behind its back", function()
     local g = gaze({ latency = 0.2, noise = 0, faults = false }, { policy = false, faults = false })
     g:wait(0.2)
@@ -101,6 +109,25 @@ describe("the policies", function()
     assert.equal(saccades, #g.rows)
     assert.is_true(view.turn(start, g.head:pose()) > 10)
     assert.is_true(on_target >= 80)
+  end)
+
+  it("make short looks when a much longer lens leaves two views nothing in common", function()
+    local g = gaze({ fov = 70 }, { faults = false, schedule = { { saccades = 10, camera = { zoom = 4 } } } })
+    g:run { saccades = 19 }
+    assert.near(0, g.camera:map_error(g.learner), 3)
+  end)
+
+  it("look around toward a prior's region that is out of view", function()
+    local g = gaze({}, { learner = "calibrated", prior = { pan = { min = 45 } } })
+    assert.is_true(g:run({ saccades = 4 }).rows[4].pan > 44)
+  end)
+
+  it("steer a second eye along, as converged as it was", function()
+    local g = gaze({}, { right_head = "sim", learner = "calibrated", faults = false })
+    g:look { pan = 0, tilt = 0, right = { pan = -2, tilt = 0 } }
+    g:steer { pan = 5, tilt = 3 }
+    g:wait(0.3)
+    assert.near(0, view.turn({ pan = 3, tilt = 3 }, g.right_head:pose()), 0.05)
   end)
 
   it("glance with both eyes, which converge on the target", function()

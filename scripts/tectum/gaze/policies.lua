@@ -39,6 +39,8 @@ local CORRECT = {
 }
 
 local CORRECTION_REACH = 0.25 -- Of the image's width.
+local UNMATCHED = { first = 2, last = 4, again = 20 } -- After so many unmatched saccades, a short look is tried.
+local SHORT_LOOK = 0.12 -- Of the image's width, by the learner's map: two views overlap with a lens 5 times as long.
 
 ---@param default number
 ---@param origin "paper"?
@@ -71,17 +73,37 @@ local function choose(g, values, is_wanted)
   until not winner
 end
 
---- A random pose within a sixth of each axis' range, so that the two views still overlap.
+--- A random pose within a sixth of each axis' range, so that the two views still overlap. It lies in a region that
+--- the prior favors, or on the way there.
 ---@param g tectum.Gaze
 ---@return tectum.Pose
 local function somewhere_near(g)
-  local pose = heads.clamp(g.head.limits, g.head:pose())
+  local pose, prior = heads.clamp(g.head.limits, g.head:pose()), g.settings.prior
+  local region = type(prior) == "table" and prior.inside > prior.outside and prior or g.head.limits
   for _, axis in ipairs({ "pan", "tilt" }) do
     local range = g.head.limits[axis]
     local reach = (range.max - range.min) / 6
-    pose[axis] = g.random(math.max(range.min, pose[axis] - reach), math.min(range.max, pose[axis] + reach))
+    local function in_reach(degrees)
+      return math.max(range.min, pose[axis] - reach, math.min(range.max, pose[axis] + reach, degrees))
+    end
+    pose[axis] = g.random(in_reach(region[axis].min or range.min), in_reach(region[axis].max or range.max))
   end
   return pose
+end
+
+--- A short look in a random direction, if a geometric learner's saccades have stopped matching: behind a much longer
+--- lens they overshoot so far that the two views have nothing in common. If short ones fail too, it is not the lens.
+---@param g tectum.Gaze
+---@param memory { unmatched: integer? } Counts them since the last ordinary saccade.
+---@return tectum.Pose?
+local function short_look(g, memory)
+  local reason, count = g.rows[1] and g.rows[#g.rows].reason, memory.unmatched or 0
+  memory.unmatched = reason == "no match" and (count + 1) % UNMATCHED.again or reason == "surprise" and count or 0
+  local is_due = memory.unmatched >= UNMATCHED.first and memory.unmatched <= UNMATCHED.last
+  if is_due and g.settings.learn and g.learner.name == "geometric" and g.learner:report().calibrated then
+    local fovea, length, angle = view.fovea(g.size), SHORT_LOOK * g.size.width, g.random(0, 2 * math.pi)
+    return g:aim { x = fovea.x + length * math.cos(angle), y = fovea.y + length * math.sin(angle) }
+  end
 end
 
 --- Looks at a target, corrects the landing if that is asked for, and dwells.
@@ -110,8 +132,8 @@ local POLICIES = {
   -- Looks at each winner in turn, and looks around when there is none.
   salient = {
     fields = tables.merge(CHOOSING, { dwell = dwell(0), correct = CORRECT }),
-    run = function(g, values)
-      visit(g, choose(g, values) or somewhere_near(g), values)
+    run = function(g, values, memory)
+      visit(g, short_look(g, memory) or choose(g, values) or somewhere_near(g), values)
     end,
   },
   -- Ude et al., section 2.2: looks at the winner, waits, and returns to where it started.

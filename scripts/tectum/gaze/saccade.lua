@@ -63,13 +63,27 @@ function saccade.start(g, target, before)
   local eyes = { plan({ head = g.head, learner = g.learner, side = "image" }, point, target) }
   eyes[2] = g.right_head and plan_right(g, eyes[1], target, before[2])
   local row = g:new_row(point and target)
-  g.settling:start(before, g:now(before[2]))
+  g.settling:start(before, g:now(before[2]), view.turn(eyes[1].from, heads.clamp(g.head.limits, eyes[1].goal)))
   for _, eye in ipairs(eyes) do
     local command = heads.clamp(eye.head.limits, eye.goal)
     row.clamped = row.clamped or view.turn(eye.goal, command) > 0 or nil
     eye.head:move(command)
   end
   return setmetatable({ row = row, point = point, before = before, after = before, eyes = eyes }, Saccade)
+end
+
+--- Sends the head toward a pose with no saccade. A second eye goes along, converged as the last saccade left it.
+---@param g tectum.Gaze
+---@param pose tectum.Pose
+function saccade.steer(g, pose)
+  g.head:move(heads.clamp(g.head.limits, pose))
+  if g.right_head then
+    local row, right = g.rows[#g.rows] or {}, {}
+    for axis, degrees in pairs(pose) do
+      right[axis] = degrees + (row["right_" .. axis] and row["right_" .. axis] - row[axis] or 0)
+    end
+    g.right_head:move(heads.clamp(g.right_head.limits, right))
+  end
 end
 
 --- Takes the next frame. Returns true once two have come from a head at rest.
@@ -137,6 +151,7 @@ function Saccade:finish(g)
   for column, value in pairs(saccade.teach(g.learner, seen, g.settings.learn)) do
     row[column] = value
   end
+  g.settling:hear(row)
 
   local right = self.eyes[2] and self:seen_by(self.eyes[2])
   if right then

@@ -50,6 +50,13 @@ local function is_calibrated(g)
   return learner.name == "calibrated" or learner.report ~= nil and learner:report().calibrated
 end
 
+--- Whether `aim` gives trial moves, which say nothing about the width of the view.
+---@param g tectum.Gaze
+---@return boolean
+local function is_guessing(g)
+  return g.learner.name == "geometric" and not is_calibrated(g)
+end
+
 --- The poses along an axis, from the end that is nearer the head.
 ---@param g tectum.Gaze
 ---@param axis string
@@ -61,7 +68,7 @@ local function stops_along(g, axis)
     return g:aim({ x = fovea.x + x, y = fovea.y + y })[axis] - g:aim({ x = fovea.x - x, y = fovea.y - y })[axis]
   end
   local spacing = math.max(1e-9, math.sqrt(turn_across(reach, 0) ^ 2 + turn_across(0, reach) ^ 2))
-  local steps = math.ceil((range.max - range.min) / spacing)
+  local steps = is_guessing(g) and 0 or math.ceil((range.max - range.min) / spacing)
   steps = math.max(is_calibrated(g) and FEWEST_STEPS or UNCALIBRATED_STEPS, math.min(steps, MOST_STEPS))
   local first, last, stops = range.min, range.max, {}
   if g.head:pose()[axis] > (first + last) / 2 then
@@ -89,7 +96,7 @@ end
 ---@param g tectum.Gaze
 ---@return tectum.Pose
 local function warm_up_pose(g)
-  local pose = g.head:pose()
+  local pose = heads.pose_of(g.head)
   for _, axis in ipairs(AXES) do
     local reach = WARM_UP_REACH * (g.head.limits[axis].max - g.head.limits[axis].min)
     pose[axis] = pose[axis] + g.random(-reach, reach)
@@ -164,11 +171,14 @@ local function scan(g, sure)
       visit(warm_up_pose(g))
     end
   end
-  for _, pose in ipairs(scan_poses(g)) do
-    if best.match < sure and g.settings.target == wanted then
-      visit(pose)
+  repeat -- A scan that was planned on a guess starts again once the width of the view is known.
+    local was_guessing = is_guessing(g)
+    for _, pose in ipairs(scan_poses(g)) do
+      if best.match < sure and g.settings.target == wanted and is_guessing(g) == was_guessing then
+        visit(pose)
+      end
     end
-  end
+  until is_guessing(g) == was_guessing
   return best
 end
 
@@ -224,7 +234,7 @@ function search.run(g, values)
   if not g.settings.target then
     errors.usage("policy search: there is nothing to search for; give target = T.target(image, box)")
   end
-  g:wait("frame") -- A target that has just been set is looked for from the next frame on.
+  g:wait("frame") -- Attention has seen nothing yet if the run began blind, or with a saccade.
   local wanted = g.settings.target
   local best = locate(g, values)
   if not wanted or g.settings.target ~= wanted then

@@ -15,11 +15,15 @@ local SLACK_S = 1e-6
 -- Shares of the stillness before the move.
 local MOVING_BELOW, STILL_ABOVE = 0.3, 0.6
 local LEAST_STILLNESS = 0.05 -- In a view with less, the start of a move cannot be told.
+local DOUBT_AFTER = 4 -- Surprises of the learner. A change of the lens or the gears usually takes fewer.
+local VISIBLE_TURN = 1 -- Degrees.
 
 ---@class tectum.Settling
 ---@field private watch any
 ---@field private delays number[] Of the latest moves whose start was seen.
 ---@field private before number The share of the view that was still before the move.
+---@field private must_show boolean The move is too large, and the view too clear, for its start to pass unseen.
+---@field private surprises integer Since the learner last learned.
 ---@field private command_s number
 ---@field private delay_s number? Of this move.
 ---@field private settled_s number?
@@ -30,7 +34,7 @@ Settling.__index = Settling
 ---@param size tectum.Size
 ---@return tectum.Settling
 function settling.new(size)
-  return setmetatable({ watch = core.new(size.width, size.height), delays = {} }, Settling)
+  return setmetatable({ watch = core.new(size.width, size.height), delays = {}, surprises = 0 }, Settling)
 end
 
 --- The usual delay from a command to the first frame that shows it; nil until one has been seen.
@@ -50,9 +54,11 @@ end
 --- Notes a command, given just after these two frames at rest.
 ---@param before tectum.SeenFrame[]
 ---@param now number
-function Settling:start(before, now)
+---@param turn number Degrees.
+function Settling:start(before, now, turn)
   self.watch:push(before[1].image)
   self.before = self.watch:push(before[2].image, true) or 0
+  self.must_show = self.before > LEAST_STILLNESS and turn >= VISIBLE_TURN
   self.command_s, self.previous_s, self.delay_s, self.settled_s = now, before[2].time, nil, nil
 end
 
@@ -72,6 +78,9 @@ function Settling:is_over(frame, settled_s)
   end
   -- A start may be seen too early, when something moves, or not at all: the usual delay covers both.
   local delay_s = self.delay_s and math.max(self.delay_s, self:usual_delay() or 0) or 2 * self:safe_delay()
+  if self.must_show and not self.delay_s or self.surprises == DOUBT_AFTER then -- The camera may have become slower.
+    delay_s = LONGEST_LATENCY_S
+  end
   local clear_for_s = previous_s - self.settled_s - math.min(delay_s, LONGEST_LATENCY_S)
   local is_still = (stillness or 1) >= STILL_ABOVE * self.before
   if clear_for_s < SLACK_S or not (is_still or clear_for_s > LONGEST_RINGING_S) then
@@ -82,6 +91,13 @@ function Settling:is_over(frame, settled_s)
     table.remove(self.delays, 1)
   end
   return true
+end
+
+--- Notes the learner's verdict. A camera that has fallen a whole saccade behind shows each move's start in the
+--- next one's place, and only the learner can tell. One long wait lets it catch up.
+---@param row table
+function Settling:hear(row)
+  self.surprises = row.learned and 0 or self.surprises % DOUBT_AFTER + (row.reason == "surprise" and 1 or 0)
 end
 
 return settling
