@@ -122,6 +122,11 @@ describe("the policies", function()
     assert.is_true(g:run({ saccades = 4 }).rows[4].pan > 44)
   end)
 
+  it("look at winners with a head that only pans", function()
+    local g = gaze({}, { learner = "calibrated", head = { "sim", tilt = { min = 0, max = 0 } } })
+    assert.is_number(g:run({ saccades = 1 }).rows[1].x)
+  end)
+
   it("steer a second eye along, as converged as it was", function()
     local g = gaze({}, { right_head = "sim", learner = "calibrated", faults = false })
     g:look { pan = 0, tilt = 0, right = { pan = -2, tilt = 0 } }

@@ -50,6 +50,20 @@ local function dwell(default, origin)
   return { type = "number", min = 0, max = 50, default = default, origin = origin, live = true, help = help }
 end
 
+--- Whether the head can turn to a point. An axis that cannot move, as on a head that only pans, rules nothing out.
+---@param g tectum.Gaze
+---@param point tectum.Point
+---@return boolean
+local function is_in_reach(g, point)
+  for axis, degrees in pairs(g:aim(point)) do
+    local range = g.head.limits[axis]
+    if range.min < range.max and (degrees < range.min or degrees > range.max) then
+      return false
+    end
+  end
+  return true
+end
+
 --- The next winner that is away from the fovea and within the head's reach; nil when patience runs out.
 ---@param g tectum.Gaze
 ---@param values table
@@ -64,11 +78,8 @@ local function choose(g, values, is_wanted)
   local deadline = g:frame().time + values.patience
   repeat
     local winner = g:wait("winner", { timeout = math.max(0, deadline - g:frame().time) })
-    if winner and is_wanted(winner) then
-      local pose = g:aim(winner)
-      if view.turn(pose, heads.clamp(g.head.limits, pose)) == 0 then
-        return winner
-      end
+    if winner and is_wanted(winner) and is_in_reach(g, winner) then
+      return winner
     end
   until not winner
 end
@@ -83,10 +94,10 @@ local function somewhere_near(g)
   for _, axis in ipairs({ "pan", "tilt" }) do
     local range = g.head.limits[axis]
     local reach = (range.max - range.min) / 6
-    local function in_reach(degrees)
+    local function nearby(degrees)
       return math.max(range.min, pose[axis] - reach, math.min(range.max, pose[axis] + reach, degrees))
     end
-    pose[axis] = g.random(in_reach(region[axis].min or range.min), in_reach(region[axis].max or range.max))
+    pose[axis] = g.random(nearby(region[axis].min or range.min), nearby(region[axis].max or range.max))
   end
   return pose
 end
