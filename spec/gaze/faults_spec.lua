@@ -117,6 +117,18 @@ describe("the policies", function()
     assert.near(0, g.camera:map_error(g.learner), 3)
   end)
 
+  it("make one after four saccades that motion spoiled, and soon give that up", function()
+    local g = gaze({}, { faults = false })
+    g:run { saccades = 6 }
+    function g.learner.observe()
+      return { learned = false, reason = "motion" }
+    end
+    local rows = g:run({ saccades = 10 }).rows
+    assert.is_nil(rows[5].x)
+    assert.near(0.12 * 50, math.sqrt((rows[5].pan - rows[4].pan) ^ 2 + (rows[5].tilt - rows[4].tilt) ^ 2), 1)
+    assert.is_number(rows[10].x)
+  end)
+
   it("look around toward a prior's region that is out of view", function()
     local g = gaze({}, { learner = "calibrated", prior = { pan = { min = 45 } } })
     assert.is_true(g:run({ saccades = 4 }).rows[4].pan > 44)

@@ -40,6 +40,7 @@ local CORRECT = {
 
 local CORRECTION_REACH = 0.25 -- Of the image's width.
 local UNMATCHED = { first = 2, last = 4, again = 20 } -- After so many unmatched saccades, a short look is tried.
+local COUNTS_AS = { ["no match"] = 1, motion = 0.5, surprise = 0 } -- A long lens shows the head's ringing as motion.
 local SHORT_LOOK = 0.12 -- Of the image's width, by the learner's map: two views overlap with a lens 5 times as long.
 
 ---@param default number
@@ -105,11 +106,11 @@ end
 --- A short look in a random direction, if a geometric learner's saccades have stopped matching: behind a much longer
 --- lens they overshoot so far that the two views have nothing in common. If short ones fail too, it is not the lens.
 ---@param g tectum.Gaze
----@param memory { unmatched: integer? } Counts them since the last ordinary saccade.
+---@param memory { unmatched: number? } Counts them since the last ordinary saccade.
 ---@return tectum.Pose?
 local function short_look(g, memory)
   local reason, count = g.rows[1] and g.rows[#g.rows].reason, memory.unmatched or 0
-  memory.unmatched = reason == "no match" and (count + 1) % UNMATCHED.again or reason == "surprise" and count or 0
+  memory.unmatched = COUNTS_AS[reason] and (count + COUNTS_AS[reason]) % UNMATCHED.again or 0
   local is_due = memory.unmatched >= UNMATCHED.first and memory.unmatched <= UNMATCHED.last
   if is_due and g.settings.learn and g.learner.name == "geometric" and g.learner:report().calibrated then
     local fovea, length, angle = view.fovea(g.size), SHORT_LOOK * g.size.width, g.random(0, 2 * math.pi)
