@@ -128,7 +128,7 @@ static int sync_new(lua_State *L) {
     void **handle = push_handle(L, &SYNC);
     sync_object *self = settings.context = *handle = calloc(1, sizeof *self);
     if (!self)
-        raise_error(L, &(tec_error){TEC_ENOMEM, "sync: not enough memory"});
+        raise_error(L, &(tec_error){.status = TEC_ENOMEM, .message = "sync: not enough memory"});
     self->streams = settings.streams;
     tec_error err;
     check_status(L, tec_sync_create(&self->buffers, &settings, &err), &err);
