@@ -35,7 +35,7 @@ describe("a report", function()
         { name = "none", operator = "<=", limit = 1 / 3, passed = false, reason = "no rows" },
       },
     }
-    assert.matches("1 of 2 expectations met · 1970-01-02 00:00 UTC · 1 h 2 min", shown, 1, true)
+    assert.matches("1 of 2 expectations met · 1970-01-02 00:00 UTC · 1 h 02 min", shown, 1, true)
     assert.matches("Pass near 2.00001 must be &gt; 2 median of 2 trials 1, 3 ", shown, 1, true)
     assert.matches("Fail none no value must be ≤ 0.333 no rows", shown, 1, true)
   end)

@@ -49,6 +49,16 @@ describe("results", function()
     )
   end)
 
+  it("selects a variant by its contents, not as a list of names", function()
+    local variants = results.new({
+      { n = 1, learner = "rodemann" },
+      { n = 2, learner = { "rodemann", alpha = 0.4 } },
+      { n = 3, learner = { "rodemann", alpha = 0.8 } },
+    })
+    assert.same({ 2 }, numbers(variants:where { learner = { "rodemann", alpha = 0.4 } }))
+    assert.same({ 1, 3 }, numbers(variants:where { learner = { "rodemann", { "rodemann", alpha = 0.8 } } }))
+  end)
+
   it("averages, and counts what is missing", function()
     assert.same({ 5, 1 }, { sample():mean("error") })
     assert.same({ 2 / 3, 1 }, { sample():mean("hit") })

@@ -1,5 +1,5 @@
 --- T.expect: a claim about a result, which decides whether the run passes.
-local base = require("tectum.core.base")
+local cells = require("tectum.results.cells")
 local current = require("tectum.runs.current")
 local errors = require("tectum.errors")
 local tables = require("tectum.tables")
@@ -45,19 +45,12 @@ local function median_of(name, list)
   return (require("tectum.results").new(rows):median("value"))
 end
 
----@param number number
----@return string
-local function rounded(number)
-  local is_ordinary = math.abs(number) > 1e-15 and math.abs(number) < math.huge
-  local decimals = is_ordinary and math.max(0, 3 - math.floor(math.log(math.abs(number), 10)))
-  return base.format(decimals and tonumber(base.format(number, decimals)) or number)
-end
-
 --- Such as "pass  readapts: 0.41 < 2 (the median of 20)".
 ---@param verdict tectum.Expectation
 ---@return string
 function expect.describe(verdict)
-  local text = verdict.reason or table.concat({ rounded(verdict.value), verdict.operator, rounded(verdict.limit) }, " ")
+  local value, limit = cells.compared(verdict.value, verdict.limit)
+  local text = verdict.reason or table.concat({ value, verdict.operator, limit }, " ")
   if not verdict.reason then
     text = (verdict.passed and "" or "expected ") .. text
     text = text .. (verdict.values and (" (the median of %d)"):format(#verdict.values) or "")

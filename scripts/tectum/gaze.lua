@@ -173,7 +173,11 @@ function Gaze:run(limits)
   local start = tables.merge(self.done)
   local may_stall = limits.saccades and not limits.frames and not limits.seconds
   self.last_row_s = start.seconds
-  loop.drive(self, function()
+  local bar, counted = history.progress(limits)
+  local ok, problem = pcall(loop.drive, self, function()
+    if bar then
+      bar:step(self.done[counted] - start[counted])
+    end
     if may_stall and self.done.seconds - self.last_row_s > IDLE_LIMIT_S then
       local template = "the run is incomplete: no saccade for %s s, after %s of %s; check the policy and the view"
       errors.incomplete(template, IDLE_LIMIT_S, self.done.saccades - start.saccades, limits.saccades)
@@ -184,6 +188,12 @@ function Gaze:run(limits)
       end
     end
   end, true)
+  if bar then
+    bar:erase()
+  end
+  if not ok then
+    error(problem, 0)
+  end
   self:finish_recording()
   return self:results(start.saccades + 1)
 end

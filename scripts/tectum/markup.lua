@@ -1,4 +1,4 @@
---- Puts any text into HTML or SVG, where it stays text.
+--- Puts any text into HTML, SVG or a command, where it stays text.
 local markup = {}
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
@@ -35,6 +35,17 @@ end
 function markup.escape(text)
   local valid = text:gsub("[\128-\255][\128-\191]*", valid_character):gsub("[^\t\n\r -\255]", REPLACEMENT)
   return (valid:gsub("[&<>\"']", ENTITIES))
+end
+
+--- Words as a POSIX shell reads them back.
+---@param words string[]
+---@return string
+function markup.command_line(words)
+  local quoted = {}
+  for position, word in ipairs(words) do
+    quoted[position] = word:find("^[A-Za-z0-9_./=:,+@-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+  end
+  return table.concat(quoted, " ")
 end
 
 return markup

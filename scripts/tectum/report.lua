@@ -1,8 +1,9 @@
 --- A run's report: one page that needs no network and no scripts, with the verdicts first.
-local base = require("tectum.core.base")
 local cells = require("tectum.results.cells")
 local files = require("tectum.report.files")
 local html = require("tectum.report.html")
+local markup = require("tectum.markup")
+local progress = require("tectum.runs.progress")
 local save = require("tectum.core.table").save
 local tables = require("tectum.tables")
 local tag, each = html.tag, html.each
@@ -29,18 +30,6 @@ local function list_card(items)
   return html.render(items) ~= "" and tag("ul.card", items)
 end
 
----@param seconds number
----@return string
-local function duration(seconds)
-  local whole = math.floor(seconds + 0.5)
-  if whole < 60 then
-    return base.format(seconds, 1) .. " s"
-  elseif whole < 3600 then
-    return ("%d min %d s"):format(math.floor(whole / 60), whole % 60)
-  end
-  return ("%d h %d min"):format(math.floor(whole / 3600), math.floor(whole % 3600 / 60))
-end
-
 ---@param run table
 ---@return tectum.Html
 local function header(run)
@@ -55,7 +44,7 @@ local function header(run)
   facts[1] = expected > 0 and ("%d of %s met"):format(met, cells.count(expected, "expectation")) or nil
   facts[#facts + 1] = total > 0 and ("%d of %s finished"):format(finished, cells.count(total, "trial")) or nil
   facts[#facts + 1] = run.started and os.date("!%Y-%m-%d %H:%M UTC", math.floor(run.started))
-  facts[#facts + 1] = run.seconds and duration(run.seconds)
+  facts[#facts + 1] = run.seconds and progress.duration(run.seconds)
   local badge = STATES[run.state] and tag("span.badge." .. run.state, STATES[run.state]) or false
   return tag("header", { tag("h1", run.name), badge, tag("p.muted", table.concat(facts, " · ")) })
 end
@@ -74,15 +63,14 @@ end
 ---@param expectation table
 ---@return tectum.Html
 local function verdict(expectation)
-  local value, limit, values = expectation.value, expectation.limit, expectation.values or {}
-  local show = cells.rounded(value) == cells.rounded(limit) and cells.text or cells.rounded -- Else 2 > 2 would pass.
+  local values, value, limit = expectation.values or {}, cells.compared(expectation.value, expectation.limit)
   local operator = OPERATORS[expectation.operator] or cells.text(expectation.operator)
   return tag(expectation.passed and "li.verdict.passed" or "li.verdict.failed", {
     tag("span", expectation.passed and "✓ Pass" or "✗ Fail"),
     tag("span", expectation.name),
     tag("span.measure", {
-      tag("strong", value == nil and "no value" or show(value)),
-      tag("span.muted", "must be " .. operator .. " " .. show(limit)),
+      tag("strong", value == "" and "no value" or value),
+      tag("span.muted", "must be " .. operator .. " " .. limit),
     }),
     expectation.reason and tag("p.muted", expectation.reason) or false,
     #values > 1
@@ -140,16 +128,11 @@ local function failed_trials(run)
   return section("Failed trials", list_card(items))
 end
 
---- A command that a POSIX shell takes word for word.
 ---@param purpose string
 ---@param words string[]?
 ---@return tectum.Html|false
 local function command(purpose, words)
-  local quoted = each(words, function(word)
-    word = cells.text(word)
-    return word:find("^[A-Za-z0-9_./=:,+@-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-  end)
-  return #quoted > 0 and tag("li", { tag("p.muted", purpose), tag("pre.command", table.concat(quoted, " ")) })
+  return words ~= nil and tag("li", { tag("p.muted", purpose), tag("pre.command", markup.command_line(words)) })
 end
 
 ---@param title string
@@ -184,8 +167,9 @@ local function how_to_rerun(run)
     end
     return folded_table(#run.sweeps > 1 and "Axes of sweep " .. position or "Axes of the sweep", axes)
   end)
+  local place = run.directory and ", in " .. run.directory or ""
   return section("How to rerun", {
-    list_card({ command("From the start", run.rerun), command("Only what is missing", run.resume) }),
+    list_card({ command("From the start" .. place, run.rerun), command("Only what is missing", run.resume) }),
     run.script and folded("Script: " .. cells.text(run.script.path), tag("pre", run.script.text)) or false,
     sweeps,
     folded_table("Settings", run.settings),

@@ -87,20 +87,18 @@ function Results:check_column(owner, column)
   end
 end
 
----@param wanted any A value, a list of values, or a predicate.
+---@param wanted any A value, a list of values, or a predicate. A table with named fields is one value.
 ---@return fun(value: any): any
 local function as_predicate(wanted)
   if type(wanted) == "function" then
     return wanted
   end
-  local accepted = {}
-  for _, item in ipairs(type(wanted) == "table" and wanted or { wanted }) do
-    if item == item then -- NaN equals nothing, and cannot be a key.
-      accepted[item] = true
-    end
+  local accepted = { [groups.key(wanted)] = true }
+  for _, item in ipairs(type(wanted) == "table" and #tables.keys(wanted) == 0 and wanted or {}) do
+    accepted[groups.key(item)] = true
   end
   return function(value)
-    return accepted[value] or value == wanted
+    return value == value and accepted[groups.key(value)] -- NaN equals nothing.
   end
 end
 

@@ -32,6 +32,20 @@ local function in_turn(task)
   return finished
 end
 
+--- A trial with no rows is in no mean, plot or expectation, which must not go unnoticed.
+---@param trials tectum.Plan
+---@param finished tectum.Trial[]
+local function note_empty(trials, finished)
+  local empty = {}
+  for index = 1, trials.total do
+    empty[#empty + 1] = finished[index].rows == 0 and index or nil
+  end
+  if current.notebook and #empty > 0 and #empty < trials.total then
+    local template = "%d of %d trials gave no rows, so the results leave them out; the first is %s."
+    current.notebook:remark(template:format(#empty, trials.total, plan.label(trials:point(empty[1]))))
+  end
+end
+
 --- Every trial is read from its stored form, so it makes no difference where or when it ran.
 ---@param trials tectum.Plan
 ---@param finished tectum.Trial[]
@@ -70,7 +84,9 @@ function sweep.run(axes, run, options)
     errors.usage("sweep: the second argument must be a function of one trial's values, not %s", errors.describe(run))
   end
   local task = { run = run, timeout = sweep.schema:resolve(options).timeout or nil, plan = plan.new(axes) }
-  return gather(task.plan, (current.run_trials or in_turn)(task))
+  local finished = (current.run_trials or in_turn)(task)
+  note_empty(task.plan, finished)
+  return gather(task.plan, finished)
 end
 
 return sweep

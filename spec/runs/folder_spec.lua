@@ -46,6 +46,7 @@ describe("a run folder", function()
       assert.equal(37, #lines.decode_all(lab:read("out/rows.jsonl")))
       assert_exit(0, "interrupted.* %./out\n", lab:tectum("runs", "."))
       assert_exit(0, "out/rows.jsonl %(37 rows%)", lab:tectum("show", "out"))
+      assert.is_nil(lab:show().resume)
       assert.matches("[Ii]nterrupted", lab:read("out/report.html"))
     end)
   end
@@ -80,7 +81,10 @@ describe("a run folder", function()
   it("holds no secret of the script, its arguments or the environment", function()
     lab:write([[
       local password = "s3cret-script"
-      T.sweep({ url = { "rtsp://me:s3cret-axis@camera.example/a" } }, function() return { v = 1 } end):save("a.csv")
+      local url = "rtsp://me:s3cret-axis@camera.example/a"
+      local r = T.sweep({ url = { url } }, function(p) return { v = 1, source = p.url } end)
+      r:save("a.csv"):save("a.md"):save(T.output("b.csv"))
+      r:plot{ kind = "bar", y = "v", by = "url", title = url, file = "a.svg" }
       T.sweep({ k = { 1 } }, function()
         T.expect(arg[3] .. password, 1, "<", 2)
         error(table.concat(arg, " ") .. os.getenv("LAB_TOKEN"))
@@ -92,7 +96,24 @@ describe("a run folder", function()
     assert_exit(2, "give these again in full", lab:tectum("run", "--resume", "out"))
   end)
 
+  it("keeps a script from saving over its records", function()
+    for _, name in ipairs({ "log.jsonl", "./rows-2.jsonl" }) do
+      assert_exit(2, "keeps its own", lab:run("T.output(arg[1])", "--", name))
+    end
+  end)
+
+  it("does not take a filter for a password", function()
+    lab:run(
+      [[local low_pass = "gaussian" T.sweep({ f = { low_pass } }, function() return { v = 1 } end):save("a.csv")]]
+    )
+    assert.equal("f,v\ngaussian,1\n", lab:read("out/files/a.csv"))
+  end)
+
   describe("with expectations", function()
+    it("gives enough digits to see why one failed", function()
+      assert_exit(1, "expected 2.00001 <= 2\n", lab:run([[T.expect("a", 2.00001, "<=", 2)]]))
+    end)
+
     it("passes when all hold, and keeps a list whole", function()
       local script = [[T.expect("a", { 9, 1, 2 }, "<=", 2) T.expect("b", 1, ">", 0.5)]]
       assert_exit(0, "pass  a: 2 <= 2 %(the median of 3%)\npass  b: 1 > 0.5", lab:run(script))

@@ -35,7 +35,8 @@ describe("the trials of a run", function()
     before_each(function()
       lab:write(STUDY)
       if not expected then -- In turn, under the stock interpreter.
-        files.output({ rawget(_G, "jit") and "luajit" or "lua5.4", lab.folder .. "/script.lua", lab.folder .. "/stock" })
+        local interpreter = rawget(_G, "jit") and "luajit" or "lua5.4"
+        files.output({ interpreter, lab.folder .. "/script.lua", lab.folder .. "/stock" })
         expected = lab:read("stock1.csv") .. lab:read("stock2.csv")
       end
     end)
@@ -181,6 +182,34 @@ describe("the trials of a run", function()
     assert_exit(2, "script.lua has been edited", lab:tectum("run", "--resume", "out"))
   end)
 
+  it("point out a rig that has changed", function()
+    files.write(lab.folder .. "/rigs.lua", "return { a = { head = 'sim' } }")
+    lab:run("", "--rig", "a")
+    assert_exit(0, "^$", lab:tectum("run", "--resume", "out"))
+    files.write(lab.folder .. "/rigs.lua", "return { a = { head = { 'sim', speed = 30 } } }")
+    assert_exit(0, "rig 'a' has changed", lab:tectum("run", "--resume", "out"))
+  end)
+
+  it("use a module as it was when the run began", function()
+    files.write(lab.folder .. "/helper.lua", "local v = 1")
+    local script = [[
+      if once("edited") then mark("helper.lua", "return 2") end
+      print(T.sweep({ k = { 1 } }, function() return { v = require("helper") } end).rows[1].v)]]
+    assert_exit(0, "\ntrue\n", lab:run(script))
+  end)
+
+  it("see what the script drew from math.random", function()
+    local script = [[
+      local drawn = math.random()
+      assert(T.sweep({ k = { 1 } }, function() return { v = drawn } end):mean("v") == drawn)]]
+    assert_exit(0, "", lab:run(script))
+  end)
+
+  it("are counted if they give no rows", function()
+    lab:run("T.sweep({ k = T.range(3) }, function(p) return { v = p.k ~= 2 or nil } end)")
+    assert.matches("^1 of 3 trials gave no rows.* k=2", lab:show().notes[1])
+  end)
+
   it("print what comes before the sweep once, and share long-lived workers", function()
     local script = [[
       io.stderr:write("warning\n") print("before") mark("started", "")
@@ -196,6 +225,12 @@ describe("the trials of a run", function()
     lab:write("T.sweep({ k = T.range(4) }, function() uv.sleep(150) return {} end)")
     local output = lab:shell([[TERM=xterm script -qec "'$0' run script.lua -j 1" /dev/null </dev/null]])
     assert.matches("sweep 1 %[#+%-*%] %d of 4 trials, [%d.]+ s left", output)
+  end)
+
+  it("leave the bar to a long gaze where there is no sweep", function()
+    lab:write([[T.gaze{ camera = SMALL, head = "sim" }:on("frame", function() uv.sleep(800) end):run{ frames = 3 }]])
+    local output = lab:shell([[TERM=xterm script -qec "'$0' run script.lua" /dev/null </dev/null]])
+    assert.matches("gaze %[#+%-*%] %d of 3 frames, [%d.]+ s left.*\27%[J$", output)
   end)
 
   it("refuse a script that takes another path in a worker", function()
@@ -265,6 +300,12 @@ describe("the trials of a run", function()
     assert_exit(2, "did you mean 'prism'", lab:run(script:format(schedule)))
     files.write(lab.folder .. "/rigs.lua", "return { a = { camera = { 'sim', nosie = 1 } } }")
     assert_exit(2, "did you mean 'noise'", lab:run(script:format(""), "--rig", "a"))
+  end)
+
+  it("refuse a schedule with a gap or a mistyped time", function()
+    local script = [[T.gaze{ camera = SMALL, head = "sim", schedule = { %s, { frames = 1, prism = false } } }]]
+    assert_exit(2, "entry 1 must be a table", lab:run(script:format("nil")))
+    assert_exit(2, "did you mean 'saccades'", lab:run(script:format("{ saccade = 1, prism = false }")))
   end)
 
   it("refuse bad options", function()

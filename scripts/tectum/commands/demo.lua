@@ -27,5 +27,5 @@ return function(options)
     arguments = { options.scene },
     set = options.set,
   }
-  return session.run(script, { name = "demo", out = out })
+  return session.run(script, { name = "demo", out = out, quiet = true })
 end

@@ -1,6 +1,7 @@
 --- tectum show RUN
 local expect = require("tectum.expect")
 local json = require("tectum.json")
+local markup = require("tectum.markup")
 local paths = require("tectum.paths")
 local plan = require("tectum.runs.plan")
 local progress = require("tectum.runs.progress")
@@ -44,9 +45,9 @@ local function print_run(run)
   print_some(run.files, function(file)
     return run.folder .. "/" .. file.path .. (file.rows and (" (%d rows)"):format(file.rows) or "")
   end)
-  print("To run it again, from " .. run.directory .. ": " .. summary.command_line(run.rerun))
+  print("To run it again, from " .. run.directory .. ": " .. markup.command_line(run.rerun))
   if run.resume then
-    print("To finish it: " .. summary.command_line(run.resume))
+    print("To finish it: " .. markup.command_line(run.resume))
   end
 end
 

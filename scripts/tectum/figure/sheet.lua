@@ -4,6 +4,7 @@ local cells = require("tectum.results.cells")
 local current = require("tectum.runs.current")
 local markup = require("tectum.markup")
 local save = require("tectum.core.table").save
+local secrets = require("tectum.runs.secrets")
 local style = require("tectum.figure.style")
 local tables = require("tectum.tables")
 local sheets = {}
@@ -27,6 +28,13 @@ local CHARACTER = "[^\128-\191][\128-\191]*"
 ---@field private ruler tectum.Canvas
 local Sheet = {}
 Sheet.__index = Sheet
+
+--- Text as a figure may show it.
+---@param text string
+---@return string
+local function printable(text)
+  return cells.line(secrets.hide_in_urls(text):sub(1, MAX_TEXT_BYTES))
+end
 
 ---@param width integer
 ---@param title string?
@@ -93,7 +101,7 @@ end
 ---@param room number
 ---@return string
 function Sheet:shorten(text, font, room)
-  local shown, characters = cells.line(text:sub(1, MAX_TEXT_BYTES)), {}
+  local shown, characters = printable(text), {}
   for character in shown:gmatch(CHARACTER) do
     characters[#characters + 1] = character
   end
@@ -124,7 +132,7 @@ end
 ---@return string[]
 function Sheet:wrap(text, font, room)
   local lines = {}
-  for word in cells.line(text:sub(1, MAX_TEXT_BYTES)):gmatch("[^ ]+") do
+  for word in printable(text):gmatch("[^ ]+") do
     if lines[1] and self:measure(lines[#lines] .. " " .. word, font) <= room then
       lines[#lines] = lines[#lines] .. " " .. word
     else
@@ -222,7 +230,7 @@ function Sheet:complete_svg(svg)
     svg = svg:gsub('(id=")' .. name, renumber):gsub("(#)" .. name, renumber)
   end
   local before, after = svg:match("^(.-<svg[^>]*>\n?)(.*)$")
-  local title = self.title and "<title>" .. markup.escape(self.title) .. "</title>\n" or ""
+  local title = self.title and "<title>" .. markup.escape(secrets.hide_in_urls(self.title)) .. "</title>\n" or ""
   return before .. title .. "<desc>" .. table.concat(words, "\n") .. "</desc>\n" .. after
 end
 
@@ -245,6 +253,9 @@ function Sheet:save(path)
   self.y = self.y + (self.notes[1] and 4 or 0)
   self:paragraph(table.concat(self.notes, " "), style.NOTE)
   self.ruler:close()
+  if current.replayed then -- The run's own process has saved it.
+    return
+  end
   local format = path:sub(-3):lower()
   save(path, self:render(format))
   local preview = format == "pdf" and self:render("svg") or nil

@@ -1,8 +1,10 @@
 --- What a gaze tells the run that it is part of: its settings, each change of them, its rows and its recordings.
 local current = require("tectum.runs.current")
+local progress = require("tectum.runs.progress")
 local tables = require("tectum.tables")
 local history = {}
 
+local PATIENCE_S = 2
 local PARTS = { "camera", "head", "learner", "policy", "right_head", "right_learner" }
 
 ---@class tectum.History
@@ -53,6 +55,16 @@ function history.new(g)
   end
   local write_row = notebook and notebook:row_writer()
   return setmetatable({ changes = {}, notebook = notebook, write_row = write_row, written = 0 }, History)
+end
+
+--- Shows how far a long `run` has come, by the first of its limits. A trial leaves that to its sweep.
+---@param limits table<string, number> By unit.
+---@return tectum.Progress?
+---@return string unit
+function history.progress(limits)
+  local unit = tables.keys(limits)[1]
+  local is_shown = unit and current.shows_progress and current.run_trials
+  return is_shown and progress.new("gaze", unit, 0, limits[unit], PATIENCE_S) or nil, unit
 end
 
 --- Call at the end of a tick, when handlers and the policy have added their columns.

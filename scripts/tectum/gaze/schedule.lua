@@ -2,6 +2,7 @@
 local errors = require("tectum.errors")
 local live = require("tectum.gaze.live")
 local settings = require("tectum.settings")
+local setup = require("tectum.gaze.setup")
 local tables = require("tectum.tables")
 local schedule = {}
 
@@ -46,6 +47,11 @@ local function read_entry(g, given, position)
       entry.unit, entry.due = unit, entry[unit]
     end
   end
+  for _, key in ipairs(entry.unit and {} or tables.keys(changes)) do
+    if not setup.schema.fields[key:match("^[^.]*")] then
+      errors.unknown("schedule: entry " .. position, "time", key, UNITS)
+    end
+  end
   if not entry.unit or #names == 0 then
     local template = "schedule: entry %s needs a time (saccades, frames or seconds) and a setting to change; it has: %s"
     errors.usage(template, position, table.concat(tables.keys(given), ", "))
@@ -73,8 +79,8 @@ function schedule.new(g, given)
     errors.usage("schedule must be a list of entries: { { saccades = 100, prism = 'flip_y' }, ... }")
   end
   local entries = {}
-  for position, entry in ipairs(given) do
-    entries[position] = read_entry(g, entry, position)
+  for _ in pairs(given) do -- Counts them all, so that a nil does not hide those after it.
+    table.insert(entries, read_entry(g, given[#entries + 1], #entries + 1))
   end
   return setmetatable({ entries = entries }, Schedule)
 end

@@ -54,6 +54,16 @@ function cells.rounded(value)
   return cells.line(value)
 end
 
+--- Two values as they are compared: rounded, unless that makes them look alike.
+---@param value any
+---@param limit any
+---@return string value
+---@return string limit
+function cells.compared(value, limit)
+  local show = cells.rounded(value) == cells.rounded(limit) and cells.text or cells.rounded
+  return show(value), show(limit)
+end
+
 --- A value that names something, such as an axis's: exact unless that is long.
 ---@param value any
 ---@return string

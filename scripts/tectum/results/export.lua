@@ -129,6 +129,8 @@ function export.save(path, rows, columns)
   if not FORMATS[extension] then
     local known = table.concat(tables.keys(FORMATS), ", ")
     errors.usage("save: results are written as %s, not as %s", known, extension or errors.describe(path))
+  elseif current.replayed then -- The run's own process has saved it.
+    return
   end
   core.save(path, FORMATS[extension](rows, columns))
   local twin = extension ~= ".csv" and #rows <= MAX_TWIN_ROWS and FORMATS[".csv"](rows, columns) or nil

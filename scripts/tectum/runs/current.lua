@@ -7,6 +7,7 @@ local errors = require("tectum.errors")
 ---@field run_trials tectum.TrialRunner? How a sweep gets its trials; without it they run in turn.
 ---@field before_hardware fun()? Returns once real devices may be opened.
 ---@field devices table[]? The real ones that the trial under way has opened.
+---@field shows_progress boolean? Of a gaze that runs for long.
 ---@field replayed string? The run folder, while a worker reruns the code that comes before its sweep.
 ---@field generator fun(low: number?, high: number?): number Behind T.random.
 local current = { generator = base.generator(1) }

@@ -10,6 +10,11 @@ local uv = require("luv")
 local folder = {}
 
 local FORMAT, VERSION = "tectum run", 1
+-- stylua: ignore
+local OWN_FILES = {
+  lock = true, ["run.json"] = true, ["state.json"] = true, ["report.html"] = true,
+  ["log.jsonl"] = true, ["rows.jsonl"] = true,
+}
 
 --- The bytes of the file `lock`. A shard holds its own byte from `running` on, and a whole run holds them all.
 local BYTES = { setup = 0, hardware = 1, running = 2 }
@@ -129,6 +134,13 @@ end
 ---@return string
 function folder.file_of(stem, attempt)
   return (attempt or 1) == 1 and stem .. ".jsonl" or ("%s-%d.jsonl"):format(stem, attempt)
+end
+
+--- Whether the run itself writes to this path within its folder.
+---@param path string
+---@return boolean
+function folder.is_own_file(path)
+  return OWN_FILES[path:gsub("^%./", ""):gsub("%-%d+%.jsonl$", ".jsonl")] or false
 end
 
 --- The place of a sweep, or of one of its trials, within the folder.

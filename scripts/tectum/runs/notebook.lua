@@ -71,6 +71,13 @@ function Notebook:note(kind, value)
   self:append("log", lines.encode({ [kind] = secrets.hide(value) }))
 end
 
+--- Tells the user now, and in the report.
+---@param text string
+function Notebook:remark(text)
+  io.stderr:write("tectum: ", secrets.hide(text), "\n")
+  self:note("note", text)
+end
+
 --- Whether this is the first time that it is asked about `key`.
 ---@private
 ---@param key string
@@ -128,7 +135,7 @@ function Notebook:row_writer()
     folder.sync(self.root)
   end
   return function(row)
-    self:append("rows", lines.encode(lines.plain(tables.merge({ gaze = gaze }, row))))
+    self:append("rows", lines.encode(lines.plain(tables.merge({ gaze = gaze }, row), secrets.hide_in_urls)))
   end
 end
 
@@ -136,6 +143,9 @@ end
 ---@param path string
 ---@return string
 function Notebook:path_for(path)
+  if folder.is_own_file(path) then
+    errors.usage("the run keeps its own '%s'; choose another name", path)
+  end
   local inside = self.home .. ("/" .. path):gsub("/%.%.%f[/]", "/_")
   paths.make_folder(inside:match("^(.*)/."))
   return inside
@@ -157,12 +167,15 @@ function Notebook:copy_path(source)
   return copy
 end
 
+--- A table loses its secrets, even if it is its own copy.
 ---@param source string
 ---@param copy string
 ---@param kind string
 local function duplicate(source, copy, kind)
   if kind == "table" then
-    return core.save(copy, secrets.hide_in_data(disk.read(source) or ""))
+    local text = disk.read(source) or ""
+    local hidden = secrets.hide_in_data(text)
+    return (copy ~= source or hidden ~= text) and core.save(copy, hidden)
   end
   uv.fs_unlink(copy)
   if not (kind == "video" and uv.fs_link(source, copy)) then -- A link takes no room, but needs one file system.
@@ -180,13 +193,13 @@ end
 function Notebook:keep(path, kind, preview, preview_extension)
   local source = paths.resolve(path)
   local kept = source:sub(1, #self.root + 1) == self.root .. "/" and source or self:copy_path(source)
-  if kept ~= source then
+  if kept ~= source or kind == "table" then
     duplicate(source, kept, kind)
   end
   local entry = { path = kept:sub(#self.root + 2), kind = kind }
   if preview then
     entry.preview = entry.path .. preview_extension
-    core.save(kept .. preview_extension, preview)
+    core.save(kept .. preview_extension, kind == "table" and secrets.hide_in_data(preview) or preview)
   end
   if self:is_new(kept) then
     self:note("file", entry)

@@ -12,6 +12,7 @@ local script = {}
 ---@field arguments string[]
 ---@field set string[] Each KEY=VALUE.
 ---@field rig string?
+---@field modules table<string, string>? As `prepare` first found them, so that later edits do not reach a worker.
 
 ---@param path string
 ---@return string
@@ -30,14 +31,29 @@ local function home_of(given)
   return given.path:match("^(.*)/") or "."
 end
 
+---@param name string A module's.
+---@return string
+local function file_of(name)
+  return name:gsub("%.", "/") .. ".lua"
+end
+
+--- As the interpreters read a file.
+---@param text string
+---@param path string
+---@return function?
+---@return string? slip
+local function compile(text, path)
+  return load((text:gsub("^\239\187\191", ""):gsub("^#", "--")), "@" .. path, "t")
+end
+
 --- The text of each module beside the script that it requires, directly or not, by its path from there.
 ---@param given tectum.Script
 ---@return table<string, string>
-function script.modules(given)
+local function read_modules(given)
   local texts = {}
   local function scan(text)
     for name in text:gmatch("require[%s(]*['\"]([^'\"\n]+)") do
-      local file = name:gsub("%.", "/") .. ".lua"
+      local file = file_of(name)
       if not texts[file] and not name:find("^tectum%f[.%z]") then
         texts[file] = disk.read(home_of(given) .. "/" .. file)
         scan(texts[file] or "")
@@ -54,7 +70,7 @@ end
 ---@return table<string, boolean>
 local function possible_axes(given)
   local names, text = {}, given.text
-  for _, module in pairs(script.modules(given)) do
+  for _, module in pairs(given.modules) do
     text = text .. "\n" .. module
   end
   if text:find("sweep") then
@@ -81,8 +97,8 @@ end
 ---@param given tectum.Script
 ---@return function
 function script.prepare(given)
-  local code = given.text:gsub("^\239\187\191", ""):gsub("^#", "--") -- As the interpreters read a file.
-  local chunk, slip = load(code, "@" .. given.path, "t")
+  given.modules = given.modules or read_modules(given)
+  local chunk, slip = compile(given.text, given.path)
   if not chunk then
     statuses.raise("failed", tostring(slip))
   end
@@ -91,6 +107,11 @@ function script.prepare(given)
   end
   return function()
     package.path = home_of(given) .. "/?.lua;" .. package.path -- So that a script finds the modules beside it.
+    table.insert(rawget(package, "searchers") or rawget(package, "loaders"), 2, function(name)
+      local text, path = given.modules[file_of(name)], home_of(given) .. "/" .. file_of(name)
+      return text and assert(compile(text, path)), path
+    end)
+    math.randomseed(1) -- Lua 5.4 would give each worker its own numbers.
     rawset(_G, "arg", tables.merge(given.arguments, { [0] = given.path }))
     assert(chunk)(tables.unpack(given.arguments))
   end

@@ -9,6 +9,7 @@ secrets.MASK = "***"
 local ENDINGS = { "password", "passwd", "passphrase", "secret", "token", "credentials?", "authorization", "signature" }
 local KEY_KINDS = { "api", "access", "secret", "private" }
 local WHOLE_NAMES = { auth = true, pass = true, pwd = true, sig = true }
+local FILTERS = { low = true, high = true, band = true } -- As in low_pass.
 local MIN_LENGTH = 6 -- Of a secret that is masked wherever it occurs; a shorter one is likely an ordinary word too.
 
 local known ---@type string[]?
@@ -30,7 +31,8 @@ local function is_secret(name)
       return true
     end
   end
-  return name ~= "PWD" and WHOLE_NAMES[lower:match("%w*$")] or false
+  local is_filter = FILTERS[lower:match("(%a+)[-_]pass$")]
+  return name ~= "PWD" and not is_filter and WHOLE_NAMES[lower:match("%w*$")] or false
 end
 
 --- The secrets met so far, starting with those of the environment, which a script may put in any text.
@@ -55,13 +57,24 @@ local function mask(secret)
   return secrets.MASK
 end
 
---- Text without the user and password of any URL, nor any secret met before.
+---@param user string Such as "me:password".
+---@return string
+local function mask_user(user)
+  return "://" .. mask(user:match(":(.*)") or "") .. "@"
+end
+
+--- Text without the user and password of any URL. It guesses nothing, so it is safe on results.
+---@param text string
+---@return string
+function secrets.hide_in_urls(text)
+  return text:find("://", 1, true) and text:gsub("://([^%s/'\"]+)@", mask_user) or text
+end
+
+--- The same, and without any secret met before.
 ---@param text string
 ---@return string
 function secrets.hide_in_data(text)
-  text = text:gsub("://([^%s/'\"]+)@", function(user)
-    return "://" .. mask(user:match(":(.*)") or "") .. "@"
-  end)
+  text = secrets.hide_in_urls(text)
   for _, secret in ipairs(known_secrets()) do
     if text:find(secret, 1, true) then
       text = text:gsub(secret:gsub("%p", "%%%0"), secrets.MASK)

@@ -1,10 +1,12 @@
 --- One process's part in a run: it enters the folder, runs the script, and leaves the verdict and the report.
 local base = require("tectum.core.base")
+local cells = require("tectum.results.cells")
 local current = require("tectum.runs.current")
 local digest = require("tectum.core.digest")
 local errors = require("tectum.errors")
 local folder = require("tectum.runs.folder")
 local lines = require("tectum.runs.lines")
+local markup = require("tectum.markup")
 local notebook = require("tectum.runs.notebook")
 local overrides = require("tectum.overrides")
 local paths = require("tectum.paths")
@@ -27,6 +29,7 @@ local exit = os.exit
 ---@field resume boolean? `out` holds the run already.
 ---@field shard tectum.Shard?
 ---@field jobs integer?
+---@field quiet boolean? The script tells of its progress itself.
 
 ---@class tectum.Session
 ---@field script tectum.Script
@@ -61,8 +64,8 @@ end
 ---@param options tectum.SessionOptions
 ---@return table
 local function describe(given, name, options)
-  local modules = script.modules(given)
-  for file, text in pairs(modules) do
+  local modules = {}
+  for file, text in pairs(given.modules) do
     modules[file] = digest.of_text(text)
   end
   return {
@@ -75,6 +78,7 @@ local function describe(given, name, options)
     arguments = secrets.hide_words(given.arguments),
     set = secrets.hide_words(given.set),
     rig = given.rig,
+    rig_sha256 = given.rig and digest.of_text(cells.text(secrets.hide(require("tectum.rig").current))),
     sharded = options.shard ~= nil,
     versions = versions(),
   }
@@ -96,7 +100,7 @@ local function check_same(path, old, new)
   for _, key in ipairs({ "arguments", "set", "rig" }) do
     if lines.encode({ old[key] }) ~= lines.encode({ new[key] }) then
       local template = "the run in '%s' began as `%s`; give it the same arguments, --set and --rig"
-      errors.usage(template, path, summary.command_line(summary.command(old)))
+      errors.usage(template, path, markup.command_line(summary.command(old)))
     end
   end
 end
@@ -107,14 +111,18 @@ function Session:job()
   return { script = self.script, folder = self.folder, directory = self.directory, sweep = self.sweeps }
 end
 
---- An input may be one that the script itself writes, so a change is pointed out rather than refused.
-function Session:note_changed_inputs()
+--- The script itself may write an input, and a device may come back under another name, so a change of either is
+--- pointed out rather than refused.
+---@param about table
+function Session:note_changes(about)
+  local changed = " has changed since the run began; the trials finished before used the old one."
+  if folder.about(self.folder).rig_sha256 ~= about.rig_sha256 then
+    self.notebook:remark("The rig '" .. about.rig .. "'" .. changed)
+  end
   for _, input in ipairs(summary.read(self.folder, { attempt = 1 }).inputs) do
     local is_there, sha256 = pcall(digest.of_file, input.path)
     if is_there and sha256 ~= input.sha256 then
-      local note = input.path .. " has changed since the run began; the trials finished before used the old one."
-      io.stderr:write("tectum: ", note, "\n")
-      self.notebook:note("note", note)
+      self.notebook:remark(input.path .. changed)
     end
   end
 end
@@ -140,8 +148,8 @@ function Session:conclude(status, problem)
   if #run.sweeps + #run.expectations + #run.files > 0 and not self.shard then
     io.stderr:write(("Report: %s/report.html\n"):format(self.shown_folder))
   end
-  if run.resume and #run.sweeps > 0 and status ~= "usage" then
-    io.stderr:write("To finish it: ", summary.command_line(run.resume), "\n")
+  if run.resume and status ~= "usage" then
+    io.stderr:write("To finish it: ", markup.command_line(run.resume), "\n")
   end
   return status
 end
@@ -217,9 +225,10 @@ function session.run(given, options)
     started_s = base.clock(),
   }, Session)
   self:install()
+  current.shows_progress = not options.quiet
   local ok, problem = xpcall(function()
     if options.resume then
-      self:note_changed_inputs()
+      self:note_changes(about)
     end
     main()
     overrides.check_used()

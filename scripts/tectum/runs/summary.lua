@@ -35,17 +35,6 @@ function summary.command(about, resume)
   return words
 end
 
---- Words as a shell reads them back.
----@param words string[]
----@return string
-function summary.command_line(words)
-  local quoted = {}
-  for position, word in ipairs(words) do
-    quoted[position] = word:find("^[%w_./=:@+-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-  end
-  return table.concat(quoted, " ")
-end
-
 ---@class tectum.Collector
 ---@field root string
 ---@field run table
@@ -159,13 +148,11 @@ end
 ---@return table
 function summary.read(root, state)
   local brief, about = summary.brief(root, state)
-  local is_unfinished = brief.state == "interrupted" or brief.error ~= nil
   local run = tables.merge(brief, {
     version = about.version,
     directory = about.directory,
     script = { path = about.script, sha256 = about.sha256, text = disk.read(root .. "/script.lua") },
     rerun = summary.command(about),
-    resume = is_unfinished and summary.command(about, paths.resolve(root)) or nil,
     versions = about.versions,
   }, { settings = {}, inputs = {}, notes = {}, expectations = {}, sweeps = {}, files = {} })
   local collector = setmetatable({ root = root, run = run, values = {}, seen = {} }, Collector)
@@ -182,6 +169,9 @@ function summary.read(root, state)
   end
   for name, values in pairs(collector.values) do
     run.settings[name] = merged(values)
+  end
+  if run.sweeps[1] and (run.state == "interrupted" or run.error) then -- Only trials can be taken up again.
+    run.resume = summary.command(about, paths.resolve(root))
   end
   return run
 end

@@ -112,7 +112,7 @@ function sweeps.complete(session, sweep)
   local finished = book:read()
   if #missing_of(finished, total) > 0 then
     local trials, share = missing_of(finished, total, session.shard)
-    local bar = progress.new("sweep " .. session.sweeps, share - #trials, share)
+    local bar = progress.new("sweep " .. session.sweeps, "trials", share - #trials, share)
     local failures = run_trials(session, sweep, book, trials, bar)
     book:close()
     bar:finish()

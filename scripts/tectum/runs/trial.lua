@@ -5,6 +5,7 @@ local errors = require("tectum.errors")
 local lines = require("tectum.runs.lines")
 local overrides = require("tectum.overrides")
 local plan = require("tectum.runs.plan")
+local secrets = require("tectum.runs.secrets")
 local statuses = require("tectum.statuses")
 local tables = require("tectum.tables")
 local trial = {}
@@ -57,7 +58,7 @@ local function encode_row(row, point)
       row[name] = nil
     end
   end
-  return lines.encode(row)
+  return secrets.hide_in_urls(lines.encode(row))
 end
 
 ---@param sweep tectum.Sweep
