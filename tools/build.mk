@@ -106,6 +106,6 @@ $(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/% drive
 
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
 	$(call step,compile,$<) $(CXX) -std=c++23 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
-	  -I/usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)
+	  -isystem /usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)
 
 -include $(call find,$(BUILD)/obj,*.d)

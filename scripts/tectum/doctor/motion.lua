@@ -33,6 +33,16 @@ local SETTLED_PX = 0.5
 local Bench = {}
 Bench.__index = Bench
 
+---@param camera tectum.Camera
+---@return tectum.Frame
+local function next_frame(camera)
+  local frame = camera:read()
+  if not frame then
+    errors.raise("device", "doctor: the camera has no more frames")
+  end
+  return frame --[[@as tectum.Frame]]
+end
+
 ---@return number
 function Bench:now()
   return self.camera.live and base.clock() or self.frame.time
@@ -47,7 +57,7 @@ function Bench:sample(trace)
     local angle = self.head:pose()[self.axis]
     table.insert(trace.angles, { time = (asked + self:now()) / 2, value = angle })
   until not self.camera.live or self.camera:ready() or self:now() - since_s > LONGEST_LATENCY_S
-  self.frame = self.camera:read() or errors.raise("device", "doctor: the camera ended during a move")
+  self.frame = next_frame(self.camera)
   local image = self.frame.image
   local point = self.thing and self.thing:find(image, view.fovea(image), image.width + image.height, LEAST_SCORE)
   trace.places[#trace.places + 1] = point and { time = self.frame.time, point = point }
@@ -195,8 +205,7 @@ end
 ---@param head tectum.Head
 ---@return { pan: tectum.AxisFindings?, tilt: tectum.AxisFindings? }
 function motion.measure(camera, head)
-  local frame = camera:read() or errors.raise("device", "doctor: the camera gave no frame")
-  local bench = setmetatable({ camera = camera, head = head, frame = frame }, Bench)
+  local bench = setmetatable({ camera = camera, head = head, frame = next_frame(camera) }, Bench)
   bench.pose = heads.clamp(head.limits, heads.pose_of(head))
   return { pan = bench:measure("pan"), tilt = bench:measure("tilt") }
 end
