@@ -39,7 +39,7 @@ DATA_SPECS := $(if $(TECTUM_DATA),$(call find,spec/data,*_spec.lua))
 
 test:
 	$(call install_missing,$(PACKAGES) $(TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so
 	@tools/test.sh $(BUILD) '$(ISAS)' $(SPECS) $(DATA_SPECS)
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -53,7 +53,7 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so
 	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC='clang-22 --target=aarch64-linux-gnu'
 	@tools/test-system.sh $(BUILD)
 

@@ -24,6 +24,7 @@ local PARTS = {
   range = { "tectum.tables", "range" },
   replay = { "tectum.saccade_log", "replay" },
   saliency = { "tectum.saliency", "of_picture" },
+  serial = { "tectum.serial", "open" },
   sweep = { "tectum.sweep", "run" },
   sync = { "tectum.sync", "new" },
   target = { "tectum.target", "new" },

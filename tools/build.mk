@@ -104,6 +104,10 @@ $(eval $(call lua_rules,luajit,tectum-jit))
 $(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/% drivers/head/wire/%,$(DRIVERS))) $(SOURCES)
 	$(call step,link,$@) $(LINK) -lm
 
+# Never sanitized: it is preloaded into programs that are not.
+$(BUILD)/pty_shim.so: spec/emulator/pty_shim.c
+	$(call step,compile,$<) $(CC) $(LANGUAGE) -O2 -fPIC -shared $< -o $@
+
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
 	$(call step,compile,$<) $(CXX) -std=c++23 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
 	  -isystem /usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)

@@ -19,7 +19,7 @@ finish
 # A background job would ignore Ctrl-C, and so would every program that its specs interrupt.
 for lua in lua5.4 luajit; do
     start "specs-$lua" env --default-signal=INT LUA_CPATH="$TECTUM_BUILD/$lua/?.so;;" \
-        $lua "$(command -v busted)" -o plainTerminal "$@"
+        LD_PRELOAD="$TECTUM_BUILD/pty_shim.so" $lua "$(command -v busted)" -o plainTerminal "$@"
 done
 finish
 conclude

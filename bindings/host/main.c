@@ -1,5 +1,6 @@
 /* The `tectum` program: a Lua interpreter with the library built in. The commands are in tectum.cli. */
 #include "binding.h"
+#include "head/guard.h"
 
 #include <lualib.h>
 #include <signal.h>
@@ -12,20 +13,16 @@ static lua_State *interruptible;
 
 static void raise_interrupted(lua_State *L, lua_Debug *) {
     lua_sethook(L, nullptr, 0, 0);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "tectum.errors");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "incomplete");
-    lua_pushliteral(L, "interrupted");
-    lua_call(L, 1, 0);
+    raise_error(L, &(tec_error){.status = TEC_ETIMEOUT, .cause = "interrupted", .message = "interrupted"});
 }
 
 static void give_up(int) {
+    tec_guard_halt(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it is written for handlers. */
     _exit(EXIT_INCOMPLETE);
 }
 
-/* The script gets an error, so that the head stops and recordings are closed. No hook reaches a compiled loop
- * or a long C call, so a second signal or a few seconds end the program regardless. */
+/* The guard has stopped the heads by now. The script gets an error, so that recordings are closed. No hook
+ * reaches a compiled loop or a long C call, so a second signal or a few seconds end the program regardless. */
 static void interrupt(int number) {
     signal(number, give_up);
     alarm(GRACE_S);

@@ -6,6 +6,8 @@
 
 #include "base/base.h"
 
+#include <stdatomic.h>
+
 /** Fills `err` with TEC_EDEVICE and a cause, which is one of these:
  *    "missing"      no such device           "silent"       no reply
  *    "permission"   it may not be opened     "garbled"      bytes came, but no valid reply
@@ -24,9 +26,18 @@ typedef struct {
     const char *device; /* A path, or "tcp://host:port". */
     int baud;           /* 8N1, no flow control. Over TCP it only sets how long replies may take. */
     double timeout_s;   /* How long a reply may take, beyond its time on the wire. */
+    const atomic_bool *cancel; /* Optional. While it is set, requests and long waits are "interrupted". */
 } tec_link_settings;
 
 typedef struct tec_link tec_link;
+
+typedef struct {
+    const char *name, *description, *serial; /* `serial` may be nullptr. */
+    int vendor, product;                     /* USB ids, or -1. */
+} tec_port;
+
+/** Shows `visit` each serial port of this machine. */
+void tec_list_ports(void (*visit)(void *context, const tec_port *port), void *context);
 
 /** Opens the line for this owner alone. */
 tec_status tec_link_open(tec_link **link, const tec_link_settings *settings, tec_error *err);
@@ -35,6 +46,8 @@ void tec_link_close(tec_link *link);
 /** When a reply is overdue, if `bytes` are yet to cross the line in both directions together. */
 double tec_link_deadline(const tec_link *link, size_t bytes);
 tec_status tec_link_write(tec_link *link, const void *bytes, size_t size, tec_error *err);
+/** Writes what fits at once, and never fails. A signal handler may call it. */
+void tec_link_shout(tec_link *link, const void *bytes, size_t size);
 /** Takes what has come, as soon as anything has. At the deadline it succeeds with `*size` 0. */
 tec_status tec_link_read(tec_link *link, void *bytes, size_t capacity, size_t *size, double deadline,
                          tec_error *err);

@@ -48,7 +48,7 @@ end
 ---@return tectum.Error
 function errors.new(kind, message, cause)
   local err = { kind = kind, message = message, cause = cause, place = callers_place() }
-  err.incomplete = kind == "device" or nil
+  err.incomplete = kind == "device" or cause == "interrupted" or nil
   return setmetatable(err, Error)
 end
 

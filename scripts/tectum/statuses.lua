@@ -20,7 +20,7 @@ end
 ---@param problem any
 ---@return boolean
 function statuses.is_interruption(problem)
-  return errors.kind_of(problem) == "timeout" and problem.message == "interrupted"
+  return errors.kind_of(problem) == "timeout" and problem.cause == "interrupted"
 end
 
 --- Raises an error that came from elsewhere as text, and so names its own place.

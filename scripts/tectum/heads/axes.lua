@@ -40,11 +40,19 @@ local function check_order(range, name)
   return range
 end
 
---- The settings `pan` and `tilt`.
+--- The settings of the safety layer: `pan`, `tilt` and `patience`.
 ---@param more (fun(index: integer, name: string): table<string, tectum.Setting>)? A protocol's own keys.
 ---@return table<string, tectum.Setting>
 function axes.fields(more)
-  local fields = {}
+  local fields = {
+    patience = {
+      type = "number",
+      min = 0.01,
+      max = 3600,
+      default = 2,
+      help = "A head that neither gets closer nor settles for this many seconds raises an error.",
+    },
+  }
   for index, name in ipairs(axes.NAMES) do
     fields[name] = {
       type = "table",
@@ -69,6 +77,34 @@ end
 ---@return number
 function axes.from_motor(axis, angle)
   return (axis.invert and axis.zero - angle or angle - axis.zero) * axis.scale
+end
+
+---@param both { pan: tectum.Axis, tilt: tectum.Axis }
+---@return tectum.Pose speed In the motors' degrees a second.
+function axes.motor_speed(both)
+  return { pan = both.pan.speed / both.pan.scale, tilt = both.tilt.speed / both.tilt.scale }
+end
+
+---@param both { pan: tectum.Axis, tilt: tectum.Axis }
+---@return tectum.Limits
+function axes.motor_limits(both)
+  local limits = {}
+  for _, name in ipairs(axes.NAMES) do
+    local one, other = axes.to_motor(both[name], both[name].min), axes.to_motor(both[name], both[name].max)
+    limits[name] = { min = math.min(one, other), max = math.max(one, other) }
+  end
+  return limits
+end
+
+--- The nearest pose within the limits.
+---@param limits tectum.Limits
+---@param pose tectum.Pose
+---@return tectum.Pose
+function axes.clamp(limits, pose)
+  return {
+    pan = math.max(limits.pan.min, math.min(limits.pan.max, pose.pan)),
+    tilt = math.max(limits.tilt.min, math.min(limits.tilt.max, pose.tilt)),
+  }
 end
 
 return axes

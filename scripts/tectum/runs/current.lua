@@ -6,6 +6,7 @@ local errors = require("tectum.errors")
 ---@field notebook tectum.Notebook? Of the script, or of the trial under way.
 ---@field run_trials tectum.TrialRunner? How a sweep gets its trials; without it they run in turn.
 ---@field before_hardware fun()? Returns once real devices may be opened.
+---@field stop_heads fun()? Stops those that are on the move.
 ---@field devices table[]? The real ones that the trial under way has opened.
 ---@field shows_progress boolean? Of a gaze that runs for long.
 ---@field replayed string? The run folder, while a worker reruns the code that comes before its sweep.

@@ -159,6 +159,9 @@ end
 ---@param problem string?
 ---@return tectum.Status
 function Session:finish(status, problem)
+  if current.stop_heads then
+    current.stop_heads()
+  end
   local ok, outcome = pcall(self.conclude, self, status, problem)
   self.lock:close()
   if not ok then
