@@ -4,3 +4,4 @@ self = false -- A method need not use its object.
 
 files["spec"] = { std = "+busted" }
 files["tools/types"] = { unused = false } -- Declarations only.
+files["spec/emulator"] = { std = "luajit" }

@@ -1,7 +1,7 @@
 /* tectum.core.head: the heads whose protocols are in C, and the guard that stops all heads. */
+#include "head/head.h"
 #include "binding.h"
 #include "head/guard.h"
-#include "head/head.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,8 +44,11 @@ static void destroy(void *head) {
     tec_head_close(head);
 }
 
-static const luaL_Reg METHODS[] = {
-    {"move", head_move}, {"stop", head_stop}, {"pose", head_pose}, {"settled", head_settled}, {nullptr, nullptr}};
+static const luaL_Reg METHODS[] = {{"move", head_move},
+                                   {"stop", head_stop},
+                                   {"pose", head_pose},
+                                   {"settled", head_settled},
+                                   {nullptr, nullptr}};
 static const handle_type HEAD = {"tectum.NativeHead", METHODS, destroy};
 
 /* From the key and the value on top of the stack. */
@@ -54,7 +57,8 @@ static void check_setting(lua_State *L, tec_head_setting *setting) {
     snprintf(setting->key, sizeof setting->key, "%s", key);
     if (lua_type(L, -1) != LUA_TSTRING)
         setting->number = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : check_number(L, -1, key);
-    else if (snprintf(setting->text, sizeof setting->text, "%s", check_text(L, -1, key)) >= (int)sizeof setting->text)
+    else if (snprintf(setting->text, sizeof setting->text, "%s", check_text(L, -1, key)) >=
+             (int)sizeof setting->text)
         raise_usage(L, "head: %s is past the limit of %zu bytes", key, sizeof setting->text - 1);
 }
 
@@ -98,7 +102,8 @@ static int resume(lua_State *) {
     return 0;
 }
 
-/* A coroutine with the function to call at the end. It is per thread, since only the interpreter's may run it. */
+/* A coroutine with the function to call at the end. It is per thread, since only the interpreter's may run
+ * it. */
 static thread_local lua_State *last_words;
 
 static void say_last_words() {
@@ -109,11 +114,11 @@ static void say_last_words() {
 }
 
 static int on_close(lua_State *) {
-    say_last_words();
+    last_words = nullptr;
     return 0;
 }
 
-/* at_exit(f): calls f once, when the state closes or os.exit skips that. */
+/* at_exit(f): calls f if the process exits without closing the state, as os.exit does. */
 static int at_exit(lua_State *L) {
     last_words = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);
@@ -130,8 +135,11 @@ static int at_exit(lua_State *L) {
 }
 
 int open_head(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"open", open_native}, {"may_move", may_move}, {"resume", resume}, {"at_exit", at_exit}, {nullptr, nullptr}};
+    static const luaL_Reg FUNCTIONS[] = {{"open", open_native},
+                                         {"may_move", may_move},
+                                         {"resume", resume},
+                                         {"at_exit", at_exit},
+                                         {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -22,7 +22,8 @@ static void give_up(int) {
 }
 
 /* The guard has stopped the heads by now. The script gets an error, so that recordings are closed. No hook
- * reaches a compiled loop or a long C call, so a second signal or a few seconds end the program regardless. */
+ * reaches a compiled loop or a long C call, so a second signal or a few seconds end the program regardless.
+ */
 static void interrupt(int number) {
     signal(number, give_up);
     alarm(GRACE_S);

@@ -51,7 +51,8 @@ typedef struct {
     const char *silence_hint; /* What to check when nothing answers, such as "check its power and id". */
     bool unlinked;            /* It opens the setting "device" by itself. */
     size_t size;              /* Of `self`, which is zeroed before each `start`. */
-    /** Leaves the head holding where it is. It runs again after "hangup", "restarted" or a lasting silence. */
+    /** Leaves the head holding where it is. It runs again after "hangup", "restarted" or a lasting silence.
+     */
     tec_status (*start)(void *self, const tec_head_setup *setup, tec_head_traits *traits, tec_error *err);
     /** An absolute move, which replaces any under way. Returns once it is accepted. */
     tec_status (*move)(void *self, tec_pose target, tec_error *err);

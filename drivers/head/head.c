@@ -108,14 +108,15 @@ static void note_command(tec_head *head, bool keeps_pose) {
     head->command_time = tec_link_now();
     pthread_mutex_lock(&head->lock);
     head->shared.reading.moving = true;
+    head->shared.failure.status = TEC_OK; /* The command's own outcome is newer. */
     head->shared.good_until = keeps_pose ? head->shared.good_until : 0;
     pthread_mutex_unlock(&head->lock);
 }
 
 static tec_status stop(tec_head *head, tec_error *err) {
     head->cancel = false;
-    head->has_moved = false;
     const tec_status status = tec_unit_stop(&head->unit, err);
+    head->has_moved = head->has_moved && status != TEC_OK;
     note_command(head, false);
     head->wanted_until = status == TEC_OK ? tec_link_now() + INTEREST_S : 0;
     return status;
@@ -217,7 +218,8 @@ static tec_status consult(tec_head *head, bulletin *latest, tec_error *err) {
 tec_status tec_head_read(tec_head *head, tec_head_reading *reading, double *time, tec_error *err) {
     const unsigned halts = head->halts_asked;
     const double asked = tec_link_now();
-    for (bulletin latest; consult(head, &latest, err) == TEC_OK; sleep_on(&head->news, tec_link_now() + POLL_S)) {
+    for (bulletin latest; consult(head, &latest, err) == TEC_OK;
+         sleep_on(&head->news, tec_link_now() + POLL_S)) {
         if (latest.good_until >= asked) {
             *reading = latest.reading;
             *time = latest.time;
@@ -259,7 +261,8 @@ static tec_head *new_head(const tec_head_driver *driver, const tec_head_setup *s
     if (!head)
         return nullptr;
     head->ward = (tec_ward){halt, has_halted};
-    head->unit = (tec_unit){.driver = driver, .setup = *setup, .reconnect_s = tec_head_number(setup, "reconnect")};
+    head->unit =
+        (tec_unit){.driver = driver, .setup = *setup, .reconnect_s = tec_head_number(setup, "reconnect")};
     head->unit.line = (tec_link_settings){.device = tec_head_text(&head->unit.setup, "device"),
                                           .baud = (int)tec_head_number(setup, "baud"),
                                           .timeout_s = tec_head_number(setup, "timeout"),

@@ -1,5 +1,5 @@
-/* A head on a thread of its own, which does all the talking. So a reading is at hand however slow the line is,
- * and a signal can stop the head while the caller is busy. Angles are the driver's. */
+/* A head on a thread of its own, which does all the talking. So a reading is at hand however slow the line
+ * is, and a signal can stop the head while the caller is busy. Angles are the driver's. */
 #ifndef TEC_HEAD_H
 #define TEC_HEAD_H
 

@@ -23,9 +23,9 @@ bool tec_caused_by(const tec_error *err, const char *cause);
 double tec_link_now();
 
 typedef struct {
-    const char *device; /* A path, or "tcp://host:port". */
-    int baud;           /* 8N1, no flow control. Over TCP it only sets how long replies may take. */
-    double timeout_s;   /* How long a reply may take, beyond its time on the wire. */
+    const char *device;        /* A path, or "tcp://host:port". */
+    int baud;                  /* 8N1, no flow control. Over TCP it only sets how long replies may take. */
+    double timeout_s;          /* How long a reply may take, beyond its time on the wire. */
     const atomic_bool *cancel; /* Optional. While it is set, requests and long waits are "interrupted". */
 } tec_link_settings;
 

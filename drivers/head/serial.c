@@ -39,7 +39,8 @@ static tec_status open_alone(struct sp_port **port, const char *path, tec_error 
     const bool is_free = flock(probe, LOCK_EX | LOCK_NB) == 0 && flock(probe, LOCK_UN) == 0;
     tec_status status = TEC_OK;
     if (is_free && (!isatty(probe) || sp_get_port_by_name(path, port) != SP_OK))
-        status = tec_device_fail(err, "unsupported", "it is not a serial port; name one such as /dev/ttyUSB0");
+        status =
+            tec_device_fail(err, "unsupported", "it is not a serial port; name one such as /dev/ttyUSB0");
     else if (!is_free || sp_open(*port, SP_MODE_READ_WRITE) != SP_OK ||
              flock(descriptor_of(*port), LOCK_EX | LOCK_NB) != 0)
         status = cannot_open(err);

@@ -43,7 +43,8 @@ static bool claim(connection *line, const struct addrinfo *address) {
 /* 0, or an errno. */
 static int dial(connection *line, const struct addrinfo *address) {
     line->socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (line->socket < 0 || (connect(line->socket, address->ai_addr, address->ai_addrlen) && errno != EINPROGRESS))
+    if (line->socket < 0 ||
+        (connect(line->socket, address->ai_addr, address->ai_addrlen) && errno != EINPROGRESS))
         return errno;
     int problem = ETIMEDOUT;
     if (poll(&(struct pollfd){.fd = line->socket, .events = POLLOUT}, 1, CONNECT_MS) > 0)

@@ -15,6 +15,7 @@ local head = {}
 --- Each is a module in tectum.heads.
 head.names = {
   "dynamixel",
+  "pelco",
   "sim",
 }
 

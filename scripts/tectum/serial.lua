@@ -111,11 +111,13 @@ function Port:call(method, ...)
   end
   self:reconnect()
   local ok, outcome = pcall(self.line[method], self.line, ...)
-  if not ok and errors.kind_of(outcome) and outcome.cause == "hangup" then
+  if ok then
+    return outcome
+  elseif errors.kind_of(outcome) and outcome.cause == "hangup" then
     self.line:close()
     self.line = nil
   end
-  return ok and outcome or not ok and error(outcome, 0) or nil
+  error(outcome, 0)
 end
 
 ---@param bytes string

@@ -14,7 +14,7 @@ Line.__index = Line
 
 function line.new(baud, faults, write)
   local self = { byte_s = baud and 10 / baud or 0, faults = faults, write = write, queue = {}, free_at = 0 }
-  self.owed = { corrupt = 0, drop = 0 }
+  self.owed = { corrupt = 0, drop = 0, deaf = 0 }
   return setmetatable(self, Line)
 end
 

@@ -18,7 +18,7 @@ local log, starts = {}, 0
 local function receive(bytes)
   log[math.min(#log + 1, MAX_LOG)] = bytes
   line:hear(bytes)
-  if not faults.mute then
+  if not (faults.mute or line:strikes("deaf")) then
     device.receive(bytes)
   end
   line:flush()
@@ -107,7 +107,7 @@ local function serve(client)
     end
     text = (text .. more):gsub("([^\n]*)\n", function(request)
       local words = messages.decode(request)
-      local ok, value = pcall(commands[words[1]], words[2], words[3], words[4], words[5])
+      local ok, value = pcall(commands[words[1]], unpack(words, 2, table.maxn(words)))
       client:write(messages.encode({ ok = ok, value = value }) .. "\n")
       return ""
     end)

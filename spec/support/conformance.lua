@@ -89,6 +89,9 @@ local function check_transport(case, transport)
   end)
 
   it("halts and holds on stop and on close", function()
+    if case.slow then
+      case.slow(e)
+    end
     for _, method in ipairs { "stop", "close" } do
       head = T.head(described(nil, { speed = 5 }))
       if case.blind then

@@ -70,8 +70,10 @@ static tec_reply_state take_replies(void *context, const uint8_t *bytes, size_t 
 }
 
 static const char *refusal(int error) {
-    static const char *const REASONS[] = {[2] = "unknown instruction", [4] = "value out of range",
-                                          [5] = "data too short",      [6] = "beyond its limits",
+    static const char *const REASONS[] = {[2] = "unknown instruction",
+                                          [4] = "value out of range",
+                                          [5] = "data too short",
+                                          [6] = "beyond its limits",
                                           [7] = "register locked"};
     return error < TEC_COUNT(REASONS) && REASONS[error] ? REASONS[error] : "it failed";
 }
@@ -84,7 +86,8 @@ static tec_status transact(const bus *self, uint8_t instruction, const uint8_t *
     const tec_exchange exchange = {
         .who = is_single ? first->name : "the servos",
         .request = packet,
-        .request_size = tec_dxl_pack(packet, is_single ? first->id : TEC_DXL_BROADCAST, instruction, parameters, count),
+        .request_size =
+            tec_dxl_pack(packet, is_single ? first->id : TEC_DXL_BROADCAST, instruction, parameters, count),
         .reply_size = expected.count * (STATUS_OVERHEAD + expected.size),
         .take = take_replies,
         .context = &expected};
@@ -92,14 +95,16 @@ static tec_status transact(const bus *self, uint8_t instruction, const uint8_t *
         return err->status;
     for (int i = 0; i < expected.count; i++)
         if (expected.replies[i].error)
-            return tec_device_fail(err, "refused", "%s refused a command (%s); check it with Dynamixel Wizard",
-                                   first[i].name, refusal(expected.replies[i].error));
+            return tec_device_fail(err, "refused",
+                                   "%s refused a command (%s); check it with Dynamixel Wizard", first[i].name,
+                                   refusal(expected.replies[i].error));
     return TEC_OK;
 }
 
 static tec_status read_one(const bus *self, const servo *one, uint8_t address, uint8_t size,
                            tec_dxl_status *reply, tec_error *err) {
-    return transact(self, TEC_DXL_READ, (uint8_t[]){address, 0, size, 0}, 4, (expectation){one, 1, size, reply}, err);
+    return transact(self, TEC_DXL_READ, (uint8_t[]){address, 0, size, 0}, 4,
+                    (expectation){one, 1, size, reply}, err);
 }
 
 static tec_status read_both(const bus *self, uint8_t address, uint8_t size, tec_dxl_status replies[AXES],
@@ -119,16 +124,19 @@ static tec_status read_both(const bus *self, uint8_t address, uint8_t size, tec_
 /* Each write is acknowledged. A sync write is not, so a refused goal would go unseen. */
 static tec_status write_one(const bus *self, const servo *one, const uint8_t *parameters, size_t count,
                             tec_error *err) {
-    return transact(self, TEC_DXL_WRITE, parameters, count, (expectation){one, 1, 0, &(tec_dxl_status){}}, err);
+    return transact(self, TEC_DXL_WRITE, parameters, count, (expectation){one, 1, 0, &(tec_dxl_status){}},
+                    err);
 }
 
-static tec_status write_byte(const bus *self, const servo *one, uint8_t address, uint8_t value, tec_error *err) {
+static tec_status write_byte(const bus *self, const servo *one, uint8_t address, uint8_t value,
+                             tec_error *err) {
     return write_one(self, one, (uint8_t[]){address, 0, value}, 3, err);
 }
 
 /* The profile goes with every goal, so that a servo which has lost power unnoticed never runs flat out. */
 static tec_status write_goal(const bus *self, const servo *one, double count, tec_error *err) {
-    const uint32_t values[] = {one->acceleration, one->velocity, lround(tec_clamp(count, one->low, one->high))};
+    const uint32_t values[] = {one->acceleration, one->velocity,
+                               lround(tec_clamp(count, one->low, one->high))};
     uint8_t parameters[2 + sizeof values] = {PROFILE};
     for (size_t i = 0; i < sizeof values; i++)
         parameters[2 + i] = values[i / 4] >> 8 * (i % 4) & 0xFF;
@@ -145,8 +153,9 @@ static tec_status read_within_turn(const bus *self, const servo *one, int32_t *c
 
 static tec_status hold(const bus *self, const servo *one, tec_error *err) {
     tec_dxl_status reply;
-    return read_one(self, one, POSITION, 4, &reply, err) ? err->status
-                                                         : write_goal(self, one, tec_dxl_number(reply.data), err);
+    return read_one(self, one, POSITION, 4, &reply, err)
+               ? err->status
+               : write_goal(self, one, tec_dxl_number(reply.data), err);
 }
 
 /* ---- Health ---- */
@@ -157,8 +166,9 @@ static tec_status shut_down(const servo *one, unsigned errors, tec_error *err) {
                         : errors & 1 << 3 ? "an encoder fault"
                         : errors & 1 << 4 ? "an electrical fault"
                                           : "its supply voltage";
-    return tec_device_fail(err, "fault", "%s has shut down because of %s; mend that, then switch it off and on",
-                           one->name, cause);
+    return tec_device_fail(err, "fault",
+                           "%s has shut down because of %s; mend that, then switch it off and on", one->name,
+                           cause);
 }
 
 /* A shutdown or a dip in the supply turns the torque off, and the servo goes on answering. */
@@ -173,7 +183,8 @@ static tec_status check_health(bus *self, tec_error *err) {
         if (!torque && errors)
             return shut_down(&self->servos[i], errors, err);
         if (!torque)
-            return tec_device_fail(err, "restarted", "%s has lost its torque; check its supply", self->servos[i].name);
+            return tec_device_fail(err, "restarted", "%s has lost its torque; check its supply",
+                                   self->servos[i].name);
     }
     self->health_due = tec_link_now() + HEALTH_PERIOD_S;
     return TEC_OK;
@@ -192,12 +203,14 @@ static tec_status identify(const bus *self, servo *one, tec_error *err) {
         return err->status;
     one->model = reply.data[0] | reply.data[1] << 8;
     if (!has_x_registers(one->model))
-        return tec_device_fail(err, "unsupported", "%s is model %d; only the X series and MX (2.0) are supported",
-                               one->name, one->model);
+        return tec_device_fail(err, "unsupported",
+                               "%s is model %d; only the X series and MX (2.0) are supported", one->name,
+                               one->model);
     uint8_t packet[TEC_DXL_MAX_PACKET]; /* Never answered, so it serves whatever the reply level was. */
     const uint8_t level[] = {REPLY_LEVEL, 0, 1, 0, one->id, REPLY_TO_ALL};
     return tec_link_write(self->link, packet,
-                          tec_dxl_pack(packet, TEC_DXL_BROADCAST, TEC_DXL_SYNC_WRITE, level, sizeof level), err);
+                          tec_dxl_pack(packet, TEC_DXL_BROADCAST, TEC_DXL_SYNC_WRITE, level, sizeof level),
+                          err);
 }
 
 static tec_status inspect(const bus *self, servo *one, tec_error *err) {
@@ -209,9 +222,11 @@ static tec_status inspect(const bus *self, servo *one, tec_error *err) {
                                "%s is in operating mode %d; set it to 3 (position) with Dynamixel Wizard",
                                one->name, modes.data[OPERATING_MODE - DRIVE_MODE]);
     if (modes.data[0] & TIMED_PROFILES)
-        return tec_device_fail(err, "unsupported",
-                               "%s has a time-based profile, which limits no speed; choose the velocity-based "
-                               "drive mode with Dynamixel Wizard", one->name);
+        return tec_device_fail(
+            err, "unsupported",
+            "%s has a time-based profile, which limits no speed; choose the velocity-based "
+            "drive mode with Dynamixel Wizard",
+            one->name);
     one->high = tec_dxl_number(limits.data);
     one->low = tec_dxl_number(limits.data + MIN_POSITION - MAX_POSITION);
     return TEC_OK;
@@ -225,9 +240,11 @@ static double degrees_of(double count) {
 static tec_status engage(const bus *self, const servo *one, tec_error *err) {
     tec_dxl_status state;
     int32_t count;
-    if (read_one(self, one, TORQUE, HARDWARE_ERROR - TORQUE + 1, &state, err) || read_within_turn(self, one, &count, err))
+    if (read_one(self, one, TORQUE, HARDWARE_ERROR - TORQUE + 1, &state, err) ||
+        read_within_turn(self, one, &count, err))
         return err->status;
-    if (!state.data[0] && state.data[HARDWARE_ERROR - TORQUE] > 1) /* Bit 0, the voltage, is only a warning. */
+    if (!state.data[0] &&
+        state.data[HARDWARE_ERROR - TORQUE] > 1) /* Bit 0, the voltage, is only a warning. */
         return shut_down(one, state.data[HARDWARE_ERROR - TORQUE], err);
     if (count + MAX_NUDGE < one->low || count - MAX_NUDGE > one->high)
         return tec_device_fail(err, "refused",
@@ -253,8 +270,10 @@ static tec_status start(void *state, const tec_head_setup *setup, tec_head_trait
     servo *pan = &self->servos[0], *tilt = &self->servos[1];
     self->link = setup->link;
     self->limits = &setup->limits;
-    *pan = describe_servo(tec_head_number(setup, "pan.id"), setup->speed.pan, tec_head_number(setup, "pan.acceleration"));
-    *tilt = describe_servo(tec_head_number(setup, "tilt.id"), setup->speed.tilt, tec_head_number(setup, "tilt.acceleration"));
+    *pan = describe_servo(tec_head_number(setup, "pan.id"), setup->speed.pan,
+                          tec_head_number(setup, "pan.acceleration"));
+    *tilt = describe_servo(tec_head_number(setup, "tilt.id"), setup->speed.tilt,
+                           tec_head_number(setup, "tilt.acceleration"));
     if (identify(self, pan, err) || identify(self, tilt, err) || inspect(self, pan, err) ||
         inspect(self, tilt, err) || engage(self, pan, err) || engage(self, tilt, err))
         return err->status;
@@ -276,8 +295,10 @@ static tec_status move(void *state, tec_pose target, tec_error *err) {
     bus *self = state;
     const tec_limits *limits = self->limits;
     return check_health(self, err) ||
-                   write_goal(self, &self->servos[0], count_of(target.pan, limits->min.pan, limits->max.pan), err) ||
-                   write_goal(self, &self->servos[1], count_of(target.tilt, limits->min.tilt, limits->max.tilt), err)
+                   write_goal(self, &self->servos[0], count_of(target.pan, limits->min.pan, limits->max.pan),
+                              err) ||
+                   write_goal(self, &self->servos[1],
+                              count_of(target.tilt, limits->min.tilt, limits->max.tilt), err)
                ? err->status
                : TEC_OK;
 }
@@ -289,7 +310,8 @@ static tec_status read_state(void *state, tec_head_reading *reading, tec_error *
     const uint8_t *pan = replies[0].data, *tilt = replies[1].data;
     reading->pose.pan = degrees_of(tec_dxl_number(pan + POSITION - MOVING));
     reading->pose.tilt = degrees_of(tec_dxl_number(tilt + POSITION - MOVING));
-    reading->moving = pan[0] || tilt[0] || ((pan[MOVING_STATUS - MOVING] | tilt[MOVING_STATUS - MOVING]) & PROFILE_RUNNING);
+    reading->moving =
+        pan[0] || tilt[0] || ((pan[MOVING_STATUS - MOVING] | tilt[MOVING_STATUS - MOVING]) & PROFILE_RUNNING);
     return TEC_OK;
 }
 

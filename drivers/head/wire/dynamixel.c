@@ -70,7 +70,8 @@ tec_reply_state tec_dxl_parse(const uint8_t *bytes, size_t size, size_t *used, t
             continue;
         const size_t whole = BODY + get_word(packet + LENGTH), end = whole - CRC_SIZE;
         if (whole <= TEC_DXL_MAX_PACKET && whole > size - at) {
-            state = TEC_REPLY_PENDING; /* Stuffing keeps headers out of packets, so look on for a whole one. */
+            state =
+                TEC_REPLY_PENDING; /* Stuffing keeps headers out of packets, so look on for a whole one. */
         } else if (whole <= TEC_DXL_MAX_PACKET && get_word(packet + end) == tec_dxl_crc(packet, end) &&
                    unpack_status(packet, end, status)) {
             *used = at + whole;

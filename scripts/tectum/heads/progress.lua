@@ -9,8 +9,10 @@ local STIR_DEG = 0.15 -- Less than this is an encoder's flicker.
 ---@field target tectum.Pose? None after a stop: anywhere will do.
 ---@field from tectum.Pose
 ---@field private previous tectum.Pose The target before.
----@field private least number The closest that the head has been.
----@field private since number? When it last got closer.
+---@field private least number? The closest that the head has been.
+---@field private stalled_s number
+---@field private seen_s number?
+---@field private lags boolean?
 local Progress = {}
 Progress.__index = Progress
 
@@ -19,12 +21,11 @@ Progress.__index = Progress
 ---@param last tectum.Progress? The move before.
 ---@return tectum.Progress
 function progress.new(from, target, last)
-  local move = setmetatable({ from = from, target = target, previous = last and last.target or from }, Progress)
-  move.least = target and view.turn(from, target) or 0
-  if last and last.since and target and view.turn(from, last.from) < STIR_DEG then
-    move.from, move.previous, move.since = last.from, last.previous, last.since -- New targets hide no jam.
+  local move = { from = from, target = target, previous = last and last.target or from, stalled_s = 0 }
+  if target and last and last.lags and view.turn(from, last.from) < STIR_DEG then -- New targets hide no jam.
+    move.from, move.previous, move.stalled_s, move.seen_s = last.from, last.previous, last.stalled_s, last.seen_s
   end
-  return move
+  return setmetatable(move, Progress)
 end
 
 --- The axis that has not arrived, if any. One that was sent well away from both its position and its last target
@@ -34,6 +35,7 @@ end
 ---@param share number Of the move's length, that it may be off even beyond the tolerance.
 ---@return string?
 function Progress:lagging(pose, both, share)
+  self.lags = false
   for _, name in ipairs(self.target and axes.NAMES or {}) do
     local target, tolerance = self.target[name], both[name].tolerance
     local length = math.abs(target - self.from[name])
@@ -42,25 +44,25 @@ function Progress:lagging(pose, both, share)
       math.abs(pose[name] - target) > math.max(tolerance, share * length)
       or must_stir and math.abs(pose[name] - self.from[name]) < STIR_DEG
     then
+      self.lags = true
       return name
     end
   end
 end
 
---- For how long a head that has not settled has got no closer.
+--- For how long a head that has not settled has been seen to get no closer.
 ---@param pose tectum.Pose
 ---@param now number
+---@param longest_gap_s number Time between two looks counts up to this: the line may have been down.
 ---@return number seconds
-function Progress:stalled(pose, now)
+function Progress:stalled(pose, now, longest_gap_s)
   local distance = self.target and view.turn(pose, self.target) or 0
-  if not self.since or distance < self.least - STIR_DEG then
-    self.least, self.since = math.min(distance, self.least), now
+  self.least = self.least or distance
+  self.stalled_s, self.seen_s = self.stalled_s + math.min(now - (self.seen_s or now), longest_gap_s), now
+  if distance < self.least - STIR_DEG then
+    self.least, self.stalled_s = distance, 0
   end
-  return now - self.since
-end
-
-function Progress:arrive()
-  self.since = nil
+  return self.stalled_s
 end
 
 return progress

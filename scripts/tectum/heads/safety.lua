@@ -32,8 +32,8 @@ local POLL_MS = 2
 ---@class tectum.Head
 ---@field limits tectum.Limits
 ---@field driver tectum.Driver
----@field private guards tectum.Safeguards
----@field private state { closed: boolean?, pose: tectum.Pose?, move: tectum.Progress?, resting: boolean? }
+---@field package guards tectum.Safeguards
+---@field package state { closed: boolean?, pose: tectum.Pose?, time: number?, move: tectum.Progress?, resting: boolean? }
 ---@field [string] any
 local Head = {}
 
@@ -41,11 +41,25 @@ local Head = {}
 ---@type table<tectum.Head, true>
 local moving = {}
 
---- Stops every head that is on the move, as far as it can be reached.
-function safety.stop_all()
-  for head in pairs(moving) do
+--- As far as it can be reached: the error that led here is the one to report.
+---@param head tectum.Head
+local function stop_if_moving(head)
+  if moving[head] then
     pcall(head.stop, head)
   end
+end
+
+--- Stops every head that is on the move.
+function safety.stop_all()
+  for head in pairs(moving) do
+    stop_if_moving(head)
+  end
+end
+
+--- Lets heads move again after a signal has stopped them.
+function safety.resume()
+  safety.stop_all()
+  core.resume()
 end
 
 current.stop_heads = safety.stop_all
@@ -71,6 +85,16 @@ function META.__newindex(head, key, value)
   end
 end
 
+--- A value that calls `action` when it is collected.
+---@param action function
+---@return any
+local function finalizer(action)
+  local newproxy = rawget(_G, "newproxy") -- LuaJIT finalizes no tables.
+  local value = newproxy and newproxy(true) or setmetatable({}, { __gc = action })
+  getmetatable(value).__gc = action
+  return value
+end
+
 ---@param driver tectum.Driver
 ---@param guards tectum.Safeguards
 ---@return tectum.Head
@@ -79,7 +103,12 @@ function safety.new(driver, guards)
   for _, name in ipairs(axes.NAMES) do
     limits[name] = { min = guards[name].min, max = guards[name].max }
   end
-  return setmetatable({ driver = driver, guards = guards, limits = limits, state = {} }, META)
+  local head = { driver = driver, guards = guards, limits = limits, state = {} }
+  -- A closing interpreter finalizes the newest values first, so this stops the head while its port is still open.
+  head.finalizer = not guards.virtual and finalizer(function()
+    stop_if_moving(head)
+  end)
+  return setmetatable(head, META)
 end
 
 ---@param value any
@@ -88,48 +117,46 @@ function safety.is_head(value)
   return getmetatable(value) == META
 end
 
+---@param self tectum.Head
+---@param problem any
+local function abort(self, problem)
+  stop_if_moving(self)
+  error(problem, 0)
+end
+
 --- Calls the driver. If it raises while the head is on the move, the head is stopped.
----@private
+---@param self tectum.Head
 ---@param method string
 ---@param ... any
 ---@return any, any
-function Head:ask(method, ...)
+local function ask(self, method, ...)
   if self.state.closed then
     errors.usage("%s: this head is closed", method)
   end
   local driver = self.driver
   local ok, first, second = pcall(driver[method], driver, ...)
   if not ok then
-    self:abort(first)
+    abort(self, first)
   end
   return first, second
 end
 
----@private
----@param problem any
-function Head:abort(problem)
-  if moving[self] then
-    pcall(self.stop, self)
-  end
-  error(problem, 0)
-end
-
----@private
+---@param self tectum.Head
 ---@param kind tectum.ErrorKind
 ---@param cause string
 ---@param message string
-function Head:fail(kind, cause, message)
+local function fail(self, kind, cause, message)
   local err = errors.new(kind, (type(self.driver.name) == "string" and self.driver.name or "head") .. ": " .. message)
   err.cause, err.incomplete = cause, true
-  self:abort(err)
+  abort(self, err)
 end
 
 --- Where the head is, by its own sensors.
 ---@return tectum.Pose
 function Head:pose()
-  local raw, time = self:ask("pose")
+  local raw, time = ask(self, "pose")
   if not (type(raw) == "table" and settings.is_finite(raw.pan) and settings.is_finite(raw.tilt)) then
-    self:fail("device", "garbled", "the driver's pose is not { pan = , tilt = } in finite numbers of degrees")
+    fail(self, "device", "garbled", "the driver's pose is not { pan = , tilt = } in finite numbers of degrees")
   end
   local pan, tilt = axes.from_motor(self.guards.pan, raw.pan), axes.from_motor(self.guards.tilt, raw.tilt)
   self.state.pose, self.state.time = { pan = pan, tilt = tilt }, time
@@ -142,11 +169,19 @@ function Head:pose_time()
   return self.state.time
 end
 
----@private
-function Head:check_may_move()
+---@param self tectum.Head
+local function check_may_move(self)
   if not core.may_move() then
-    self:fail("timeout", "interrupted", "interrupted by a signal; call head:resume() to move it again")
+    fail(self, "timeout", "interrupted", "interrupted by a signal; call head:resume() to move it again")
   end
+end
+
+---@param self tectum.Head
+---@param target tectum.Pose
+local function send(self, target)
+  local guards = self.guards
+  local raw = { pan = axes.to_motor(guards.pan, target.pan), tilt = axes.to_motor(guards.tilt, target.tilt) }
+  ask(self, "move", raw, axes.motor_speed(guards))
 end
 
 --- Sets off toward a pose, and returns at once.
@@ -157,42 +192,44 @@ function Head:move(pose)
   local guards, state, wanted = self.guards, self.state, view.checked_pose(pose, "move")
   local target = axes.clamp(guards, axes.clamp(self.limits, wanted))
   if not (guards.virtual or state.closed) then
-    self:check_may_move()
+    check_may_move(self)
     state.move = progress.new(state.pose or self:pose(), axes.clamp(guards, target), state.move)
     state.resting, moving[self] = false, true
   end
-  local raw = { pan = axes.to_motor(guards.pan, target.pan), tilt = axes.to_motor(guards.tilt, target.tilt) }
-  self:ask("move", raw, axes.motor_speed(guards))
+  send(self, target)
   if not guards.virtual then
-    self:check_may_move() -- A signal may have come while the driver was sending.
+    check_may_move(self) -- A signal may have come while the driver was sending.
   end
   return target, target.pan ~= wanted.pan or target.tilt ~= wanted.tilt
 end
 
 --- Raises if the head has been getting nowhere for too long.
----@private
+---@param self tectum.Head
 ---@param pose tectum.Pose
 ---@param lagging string?
 ---@param still boolean
-function Head:check_progress(pose, lagging, still)
+local function check_progress(self, pose, lagging, still)
   local guards, move = self.guards, assert(self.state.move)
   local travel_s = move.target and view.turn(move.from, move.target) / math.min(guards.pan.speed, guards.tilt.speed)
   local allowed_s = guards.patience + (not lagging and travel_s or 0) -- Some drivers report the target at once.
-  if move:stalled(pose, base.clock()) <= allowed_s then
+  if move:stalled(pose, base.clock(), guards.patience / 4) <= allowed_s then
     return
   elseif lagging then
     local text = "stuck: %s was sent to %s degrees but %s at %s; check for an obstacle, the power and the torque"
     local target, angle = base.format(move.target[lagging], 1), base.format(pose[lagging], 1)
-    self:fail("device", "stuck", text:format(lagging, target, still and "rests" or "stays", angle))
+    fail(self, "device", "stuck", text:format(lagging, target, still and "rests" or "stays", angle))
   end
   local text = "it has not settled after %s s; check its load and its servos' gains, or raise `patience`"
-  self:fail("timeout", "restless", text:format(base.format(allowed_s, 1)))
+  fail(self, "timeout", "restless", text:format(base.format(allowed_s, 1)))
 end
 
 --- Whether the head is at rest where it was sent.
 ---@return boolean
 function Head:settled()
-  local state, still = self.state, self:ask("settled") and true or false
+  if moving[self] and not core.may_move() then -- A signal has cut the move short.
+    fail(self, "timeout", "interrupted", "interrupted by a signal")
+  end
+  local state, still = self.state, ask(self, "settled") and true or false
   if self.guards.virtual or still and state.resting then
     return still
   end
@@ -200,23 +237,19 @@ function Head:settled()
   if state.resting or not state.move then -- Something else has moved it.
     state.move, state.resting = progress.new(pose), false
   end
-  if moving[self] and not core.may_move() then -- A signal has stopped it.
-    self:stop()
-  end
   local lagging = state.move:lagging(pose, self.guards, self.guards.share or 0)
   if still and not lagging then
-    state.move:arrive()
     state.resting, moving[self] = true, nil
     return true
   end
-  self:check_progress(pose, lagging, still)
+  check_progress(self, pose, lagging, still)
   return false
 end
 
 --- Returns once the head has settled.
 function Head:wait()
   if self.driver.wait and self.driver.clock then -- Its time is its own, and only it can move that on.
-    self:ask("wait")
+    ask(self, "wait")
   end
   while not self:settled() do
     require("luv").sleep(POLL_MS)
@@ -231,29 +264,17 @@ function Head:stop()
   end
   state.move, state.resting, moving[self] = nil, false, nil
   if self.driver.stop then
-    self:ask("stop")
+    ask(self, "stop")
   else
-    local guards, pose = self.guards, axes.clamp(self.guards, self:pose())
-    local raw = { pan = axes.to_motor(guards.pan, pose.pan), tilt = axes.to_motor(guards.tilt, pose.tilt) }
-    self:ask("move", raw, axes.motor_speed(guards))
+    send(self, axes.clamp(self.guards, self:pose()))
   end
 end
 
---- Lets heads move again after a signal has stopped them.
-function Head:resume()
-  safety.resume()
-end
-
-function safety.resume()
-  safety.stop_all()
-  core.resume()
-end
+Head.resume = safety.resume
 
 --- Stops the head, leaves it holding, and frees its port.
 function Head:close()
-  if moving[self] then
-    pcall(self.stop, self)
-  end
+  stop_if_moving(self)
   if not self.state.closed and self.driver.close then
     self.driver:close()
   end
