@@ -15,7 +15,7 @@ PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev l
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
   libserialport-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core
 TEST_PACKAGES := lua-busted lua-yaml ffmpeg
-SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user lua-busted chromium poppler-utils locales
+SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales
 BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
 LINT_PACKAGES := clang-format-22 clang-tidy-22 lua-check
 
@@ -53,7 +53,7 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/check-avx512 $(BUILD)/pty_shim.so
 	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC='clang-22 --target=aarch64-linux-gnu'
 	@tools/test-system.sh $(BUILD)
 

@@ -8,6 +8,7 @@ flags_sse2 := -DTEC_ISA=sse2 -DTEC_LANES=4
 flags_neon := -DTEC_ISA=neon -DTEC_LANES=4
 flags_avx2 := -DTEC_ISA=avx2 -DTEC_LANES=8 -mavx2 -mfma
 flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx512dq -mavx512vl
+flags_emulated := -DTEC_ISA=avx512 -DTEC_LANES=16 -mavx2 -mfma -O1 -Wno-psabi -include spec/emulator/avx512.h
 
 # Drivers with heavy libraries are built apart, and load on first use. The others link into the bindings.
 LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
@@ -66,7 +67,7 @@ define isa_rules
 $(BUILD)/obj/$(1)/%.o: %.c $(FLAGS)
 	$$(call step,compile,$$< ($(1))) $(COMPILE) $(KERNEL_FLAGS) $(flags_$(1)) -c $$< -o $$@
 endef
-$(foreach isa,$(ISAS),$(eval $(call isa_rules,$(isa))))
+$(foreach isa,$(ISAS) emulated,$(eval $(call isa_rules,$(isa))))
 
 $(BUILD)/lib/libtectum.so: $(call objects_of,$(CORE)) $(SOURCES)
 	$(call step,link,$@) $(LINK) -shared -Wl,-soname,libtectum.so -Wl,-Bsymbolic -lm
@@ -101,7 +102,11 @@ $(eval $(call lua_rules,lua5.4,tectum))
 $(eval $(call lua_rules,luajit,tectum-jit))
 
 # The checks need nothing but the C library, so that they cross-compile.
-$(BUILD)/check: $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/% drivers/head/wire/%,$(DRIVERS))) $(SOURCES)
+CHECK_OBJECTS := $(call objects_of,$(CHECKS) $(CORE) $(filter drivers/sim/% drivers/head/wire/%,$(DRIVERS)))
+$(BUILD)/check: $(CHECK_OBJECTS) $(SOURCES)
+# The same with AVX-512 emulated, and chosen.
+$(BUILD)/check-avx512: $(subst /avx512/,/emulated/,$(subst plain/core/base/isa,emulated/core/base/isa,$(CHECK_OBJECTS))) $(SOURCES)
+$(BUILD)/check $(BUILD)/check-avx512:
 	$(call step,link,$@) $(LINK) -lm
 
 # Never sanitized: it is preloaded into programs that are not.

@@ -19,6 +19,7 @@ start arm-neon expect neon qemu-aarch64 -L /usr/aarch64-linux-gnu "$1/arm/check"
 start nehalem-sse2 expect sse2 qemu-x86_64 -cpu Nehalem "$1/check"
 start ivybridge-sse2 expect sse2 qemu-x86_64 -cpu IvyBridge "$1/check" # AVX, but not AVX2.
 start haswell-avx2 expect avx2 qemu-x86_64 -cpu Haswell "$1/check"
+start simde-avx512 expect avx512 "$1/check-avx512"
 finish
 
 TECTUM_BUILD=$(realpath "$1")
