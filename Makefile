@@ -11,11 +11,12 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev lua-argparse lua-dkjson lua-luv \
+PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev lua-argparse lua-dkjson lua-luv lua-yaml \
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
   libserialport-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core
-TEST_PACKAGES := lua-busted lua-yaml ffmpeg
-SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales
+TEST_PACKAGES := lua-busted ffmpeg
+SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales \
+  qemu-system-x86 v4l-utils
 BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
 LINT_PACKAGES := clang-format-22 clang-tidy-22 lua-check
 
@@ -39,7 +40,7 @@ DATA_SPECS := $(if $(TECTUM_DATA),$(call find,spec/data,*_spec.lua))
 
 test:
 	$(call install_missing,$(PACKAGES) $(TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so $(BUILD)/fake_v4l2.so
 	@tools/test.sh $(BUILD) '$(ISAS)' $(SPECS) $(DATA_SPECS)
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -53,7 +54,7 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/check-avx512 $(BUILD)/pty_shim.so
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/check-avx512 $(BUILD)/pty_shim.so $(BUILD)/machine/initrd
 	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC='clang-22 --target=aarch64-linux-gnu'
 	@tools/test-system.sh $(BUILD)
 

@@ -165,6 +165,28 @@ enum { TEC_MAX_SIGMA = 1000 };
  *  sigma is in 0..TEC_MAX_SIGMA. The two must not overlap. */
 tec_status tec_map_blur(tec_map *out, const tec_map *in, double sigma, tec_error *err);
 
+/* ---- Rectification ---- */
+
+/** One camera, as ROS and OpenCV describe it. The matrices are 3x3, row after row. */
+typedef struct {
+    int32_t width;        /* Of the images that the pixels below refer to. */
+    double camera[9];     /* From a distorted ray to the raw image. */
+    double distortion[8]; /* k1 k2 p1 p2 k3 k4 k5 k6; for a fisheye, k1 to k4 of the equidistant model. */
+    bool fisheye;
+    double rotation[9];   /* From the camera's frame to the rectified one. */
+    double projection[9]; /* From a rectified ray to the rectified image. */
+} tec_lens_calibration;
+
+typedef struct tec_rectifier tec_rectifier;
+
+/** For images of `width` x `height`, which may be the calibrated ones scaled. Both sides are at least 2. */
+tec_status tec_rectifier_create(tec_rectifier **rectifier, const tec_lens_calibration *calibration, int width,
+                                int height, tec_error *err);
+void tec_rectifier_destroy(tec_rectifier *rectifier);
+/** Linear interpolation; a pixel that the camera did not see takes the nearest edge. Allocates nothing.
+ *  TEC_EINVAL unless both images have the rectifier's size and the same channels. They must not overlap. */
+tec_status tec_rectify(const tec_rectifier *rectifier, tec_image *out, const tec_image *in, tec_error *err);
+
 /* ---- Stereo and flow ---- */
 
 enum { TEC_MAX_DISPARITY = 1024 };

@@ -11,9 +11,11 @@ flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx
 flags_emulated := -DTEC_ISA=avx512 -DTEC_LANES=16 -mavx2 -mfma -O1 -Wno-psabi -include spec/emulator/avx512.h
 
 # Drivers with heavy libraries are built apart, and load on first use. The others link into the bindings.
-LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure)
+LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure camera)
 libraries_media := libavformat libavcodec libswscale libavutil
+libraries_camera := $(libraries_media)
 libraries_figure := cairo glib-2.0
+shared_camera := drivers/v4l2/% $(patsubst %,drivers/media/%.c,convert files source still view)
 DRIVER_LIBS := -lcsv -lnettle -lserialport
 
 # ---- Sources ----
@@ -74,7 +76,8 @@ $(BUILD)/lib/libtectum.so: $(call objects_of,$(CORE)) $(SOURCES)
 
 define driver_rules
 $(BUILD)/obj/plain/drivers/$(1)/%.o: LIBRARIES := $(libraries_$(1))
-$(BUILD)/lib/tectum/$(1).so: $(call objects_of,$(filter drivers/$(1)/% drivers/files/%,$(DRIVERS))) $(BUILD)/lib/libtectum.so
+$(BUILD)/lib/tectum/$(1).so: $(call objects_of,$(filter drivers/$(1)/% drivers/files/% $(shared_$(1)),$(DRIVERS))) \
+  $(BUILD)/lib/libtectum.so
 	$$(call step,link,$$@) $$(LINK) -shared $$(USE_CORE) $$$$(pkg-config --libs $(libraries_$(1)))
 endef
 $(foreach driver,$(LOADED_DRIVERS),$(eval $(call driver_rules,$(driver))))
@@ -112,6 +115,13 @@ $(BUILD)/check $(BUILD)/check-avx512:
 # Never sanitized: it is preloaded into programs that are not.
 $(BUILD)/pty_shim.so: spec/emulator/pty_shim.c
 	$(call step,compile,$<) $(CC) $(LANGUAGE) -O2 -fPIC -shared $< -o $@
+
+# Likewise.
+$(BUILD)/fake_v4l2.so: spec/support/fake_v4l2.c
+	$(call step,compile,$<) $(CC) $(LANGUAGE) -O2 -g -fPIC -shared $< -o $@ -lm
+
+$(BUILD)/machine/initrd: tools/machine.sh spec/system/machine/init
+	$(call step,generate,$@) $< $(@D)
 
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
 	$(call step,compile,$<) $(CXX) -std=c++23 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \

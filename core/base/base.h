@@ -9,6 +9,9 @@
 
 /** Fills `err` and returns `status`. */
 [[gnu::format(printf, 3, 4)]] tec_status tec_fail(tec_error *err, tec_status status, const char *format, ...);
+/** The same for TEC_EDEVICE, with a cause. */
+[[gnu::format(printf, 3, 4)]] tec_status tec_device_fail(tec_error *err, const char *cause,
+                                                         const char *format, ...);
 
 /** Owns the buffers of one object, so that they are checked once and freed together. Start it at {}. */
 typedef struct {

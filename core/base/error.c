@@ -22,3 +22,12 @@ tec_status tec_check_size(int64_t width, int64_t height, tec_error *err) {
                         (long long)width, (long long)height, TEC_MAX_SIDE, TEC_MAX_PIXELS);
     return TEC_OK;
 }
+
+tec_status tec_device_fail(tec_error *err, const char *cause, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    err->cause = cause;
+    return err->status = TEC_EDEVICE;
+}

@@ -4,9 +4,11 @@
 #include <string.h>
 
 extern const tec_head_driver tec_dynamixel_driver;
+extern const tec_head_driver tec_uvc_driver;
 
 static const tec_head_driver *const DRIVERS[] = {
     &tec_dynamixel_driver,
+    &tec_uvc_driver,
 };
 
 const tec_head_driver *tec_head_driver_named(const char *name) {

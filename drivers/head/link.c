@@ -1,13 +1,12 @@
 /* Deadlines, hang-ups and retries, the same on every transport. */
+#include "clock/clock.h"
 #include "head/transport.h"
 
 #include <math.h>
 #include <poll.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 constexpr double BITS_A_BYTE = 10;
 constexpr double SLICE_S = 0.02;
@@ -23,23 +22,12 @@ struct tec_link {
     uint8_t input[TEC_LINK_BUFFER];
 };
 
-tec_status tec_device_fail(tec_error *err, const char *cause, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(err->message, sizeof err->message, format, arguments);
-    va_end(arguments);
-    err->cause = cause;
-    return err->status = TEC_EDEVICE;
-}
-
 bool tec_caused_by(const tec_error *err, const char *cause) {
     return err->cause && strcmp(err->cause, cause) == 0;
 }
 
 double tec_link_now() {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return tec_now();
 }
 
 tec_status tec_link_open(tec_link **link, const tec_link_settings *settings, tec_error *err) {

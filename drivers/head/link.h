@@ -8,15 +8,13 @@
 
 #include <stdatomic.h>
 
-/** Fills `err` with TEC_EDEVICE and a cause, which is one of these:
+/** The cause of a failure, as given to tec_device_fail, is one of these:
  *    "missing"      no such device           "silent"       no reply
  *    "permission"   it may not be opened     "garbled"      bytes came, but no valid reply
  *    "busy"         it has another owner     "hangup"       it was there, and went away
  *    "unsupported"  wrong model, mode, rate  "restarted"    it lost power, and needs its start-up again
  *    "refused"      it rejected a command    "fault"        it reports overload, heat, lost steps...
  *    "interrupted"  a stop took precedence */
-[[gnu::format(printf, 3, 4)]] tec_status tec_device_fail(tec_error *err, const char *cause,
-                                                         const char *format, ...);
 bool tec_caused_by(const tec_error *err, const char *cause);
 
 /** Seconds on the monotonic clock, which deadlines refer to. */

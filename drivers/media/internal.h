@@ -59,6 +59,9 @@ typedef struct {
 
 /** Close `source` after a failure too. */
 tec_status open_source(media_source *source, const char *path, tec_error *err);
+/** Finds out what an open container holds, and which stream to show; nullptr if it has no video. */
+void study_streams(AVFormatContext *format);
+AVStream *main_stream(const AVFormatContext *format);
 int read_packet(media_source *source, AVPacket *packet);
 void close_source(media_source *source);
 
@@ -102,6 +105,8 @@ typedef struct {
 } frame_view;
 
 frame_view plan_view(const media_source *source, AVFrame *first);
+/** For a camera's frames, which are upright and have square pixels. */
+frame_view plan_plain_view(const AVFrame *first);
 int render_view(frame_view *view, const AVFrame *frame, tec_image *out);
 
 #pragma GCC visibility pop

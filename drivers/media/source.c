@@ -55,7 +55,7 @@ static tec_status open_container(media_source *source, const char *path, tec_err
 }
 
 /* Decodes the first frames, so it needs the size limit too. */
-static void study_streams(AVFormatContext *format) {
+void study_streams(AVFormatContext *format) {
     const unsigned count = format->nb_streams;
     AVDictionary **options = av_calloc(count, sizeof(AVDictionary *));
     if (!options)
@@ -69,7 +69,7 @@ static void study_streams(AVFormatContext *format) {
 }
 
 /* The video stream that is marked as the default, else the first. Cover art is not video. */
-static AVStream *main_stream(const AVFormatContext *format) {
+AVStream *main_stream(const AVFormatContext *format) {
     AVStream *first = nullptr;
     for (unsigned i = 0; i < format->nb_streams; i++) {
         AVStream *stream = format->streams[i];
@@ -106,7 +106,7 @@ static bool ended_early(const media_source *source) {
                source->reached_s + slack_s < (double)source->format->duration / AV_TIME_BASE;
     const AVIndexEntry *last =
         avformat_index_get_entry(source->stream, avformat_index_get_entries_count(source->stream) - 1);
-    return last && last->pos + last->size > avio_size(source->file);
+    return last && last->pos + last->size > avio_size(source->format->pb);
 }
 
 static void note_progress(media_source *source, const AVPacket *packet) {
@@ -114,7 +114,7 @@ static void note_progress(media_source *source, const AVPacket *packet) {
     if (packet->pts != AV_NOPTS_VALUE)
         source->reached_s =
             fmax(source->reached_s, ((double)packet->pts + (double)packet->duration) * tick_s);
-    if (packet->flags & AV_PKT_FLAG_CORRUPT && avio_feof(source->file))
+    if (packet->flags & AV_PKT_FLAG_CORRUPT && source->format->pb && avio_feof(source->format->pb))
         source->cut_short = true;
 }
 

@@ -41,24 +41,31 @@ static int shown_width(const media_source *source, AVFrame *frame) {
     return (int)tec_clamp(round(frame->width * av_q2d(aspect)), 1, INT_MAX);
 }
 
-frame_view plan_view(const media_source *source, AVFrame *first) {
+static frame_view plan(const AVFrame *first, int width, struct orientation turn, int flags) {
     const AVPixFmtDescriptor *stored = av_pix_fmt_desc_get(first->format);
     const bool gray = stored->nb_components <= 2 && !(stored->flags & AV_PIX_FMT_FLAG_PAL);
     /* swscale cuts 16 bits to 8 with errors of a level, so those samples are rounded here. */
     const bool deep = stored->comp[0].depth > 8 && (gray || stored->flags & AV_PIX_FMT_FLAG_RGB);
     const int format =
         gray ? (deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8) : (deep ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24);
-    const int width = shown_width(source, first), height = first->height;
-    const struct orientation turn =
-        source->still ? exif_orientation(source, first) : video_orientation(source->stream);
+    const int height = first->height;
     return (frame_view){
         .width = turn.transpose ? height : width,
         .height = turn.transpose ? width : height,
         .channels = gray ? 1 : 3,
         .orientation = turn,
-        .converter = {.to = {width, height, format, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG},
-                      .flags = source->still ? PRECISE : FAST},
+        .converter = {.to = {width, height, format, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG}, .flags = flags},
     };
+}
+
+frame_view plan_view(const media_source *source, AVFrame *first) {
+    const struct orientation turn =
+        source->still ? exif_orientation(source, first) : video_orientation(source->stream);
+    return plan(first, shown_width(source, first), turn, source->still ? PRECISE : FAST);
+}
+
+frame_view plan_plain_view(const AVFrame *first) {
+    return plan(first, first->width, (struct orientation){}, SWS_POINT);
 }
 
 /* In place: each row of 16-bit samples becomes a row of 8-bit ones. */

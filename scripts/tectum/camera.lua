@@ -12,9 +12,11 @@ local camera = {}
 ---@class tectum.Camera
 ---@field read fun(self: tectum.Camera): tectum.Frame? Nil at the end.
 ---@field close fun(self: tectum.Camera)?
+---@field live boolean? Frames come on the real clock, and only the newest is kept.
+---@field ready (fun(self: tectum.Camera): boolean)? Whether `read` would return at once.
 ---@field [string] any
 
-camera.names = { "file", "sim" }
+camera.names = { "file", "pair", "sim", "stream", "v4l2" }
 
 --- A camera's description as { name, key = ... }; a plain string other than "sim" is a file.
 ---@param described any
@@ -33,7 +35,14 @@ function camera.new(described)
     return current.use_device(described)
   end
   local name, keys = settings.variant("camera", camera.as_variant(described), camera.names)
-  return current.open_device(require("tectum.cameras." .. name), keys, name == "sim" or name == "file")
+  local is_real = name == "stream" or name == "v4l2" -- The eyes of a pair answer for themselves.
+  return current.open_device(require("tectum.cameras." .. name), keys, not is_real)
+end
+
+--- The video devices of this machine, with what each offers.
+---@return tectum.VideoDevice[]
+function camera.list()
+  return require("tectum.cameras.v4l2").list()
 end
 
 return camera

@@ -17,6 +17,7 @@ head.names = {
   "dynamixel",
   "pelco",
   "sim",
+  "uvc",
 }
 
 head.clamp = axes.clamp

@@ -19,11 +19,13 @@ function help.topics()
     sweep = require("tectum.sweep").schema,
     target = require("tectum.target").schema,
     ["guidance featuregate"] = require("tectum.attention.topdown").schemas.featuregate,
-    ["camera sim"] = require("tectum.cameras.sim").schema,
     serial = require("tectum.serial").schema,
   })
   for _, name in ipairs(require("tectum.head").names) do
     topics["head " .. name] = require("tectum.heads." .. name).schema
+  end
+  for _, name in ipairs(require("tectum.camera").names) do
+    topics["camera " .. name] = require("tectum.cameras." .. name).schema
   end
   for part, module in pairs({ learner = "tectum.learner", policy = "tectum.gaze.policies", sync = "tectum.sync" }) do
     for name, schema in pairs(require(module).schemas) do

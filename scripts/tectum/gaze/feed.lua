@@ -7,7 +7,7 @@ local feed = {}
 ---@class tectum.Feed
 ---@field private camera tectum.Camera
 ---@field private count integer Frames read so far.
----@field private held tectum.Image?
+---@field private held tectum.Frame?
 ---@field private ahead tectum.SeenFrame? Read early, for its size.
 local Feed = {}
 Feed.__index = Feed
@@ -26,7 +26,7 @@ function Feed:next()
     self.ahead = nil
     return frame
   end
-  local held = self.held and { image = self.held } ---@type any
+  local held = self.held and { image = self.held.image, right = self.held.right } ---@type any
   frame = held or self.camera:read()
   if not frame then
     return nil
@@ -43,7 +43,7 @@ function Feed:next()
   end
   local index = frame.index or self.count
   local time = frame.time or index / (self.camera.fps or 30)
-  self.count, self.held = self.count + 1, self.camera.still and frame.image or nil
+  self.count, self.held = self.count + 1, self.camera.still and frame or nil
   return { image = frame.image, right = frame.right, time = time, index = index, source = frame }
 end
 
