@@ -37,7 +37,8 @@ static bool claim(connection *line, const struct addrinfo *address) {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
     snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "tectum %s %s", host, port);
     line->claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    return bind(line->claim, (struct sockaddr *)&name, sizeof name) == 0 || errno != EADDRINUSE;
+    return line->claim < 0 || bind(line->claim, (struct sockaddr *)&name, sizeof name) == 0 ||
+           errno != EADDRINUSE;
 }
 
 /* 0, or an errno. */

@@ -13,7 +13,9 @@ local MODULES = program.path:gsub("bin/[^/]*$", STOCK .. "/?.so;;")
 
 --- `signal` arrives once Lua is well into whatever follows.
 local PRELUDE = [[
-  local function signal(name) os.execute(("(sleep 0.05; kill -%%s %%d) >/dev/null 2>&1 &"):format(name, uv.os_getpid())) end
+  local function signal(name)
+    os.execute(("(sleep 0.05; kill -%%s %%d) >/dev/null 2>&1 &"):format(name, uv.os_getpid()))
+  end
   local head = T.head(%s)
   local function set_off() head:move { pan = 60, tilt = 50 } end
 ]]
@@ -69,7 +71,6 @@ for _, runner in ipairs { "tectum run", STOCK } do
         end)
 
         it("is held on SIGINT while Lua spins where no hook reaches", function()
-          -- SIGKILL follows as soon as the head has stopped, so no handler in Lua or at exit can have done that.
           local e = stand:emulate { transport = "pty", device = { speed = 2 } }
           local described = messages.encode(stand:described({ baud = 115200 }, { speed = 2 }))
           lab:write(PRELUDE:format(described) .. [[

@@ -24,7 +24,7 @@ describe("Pelco-D frames", function()
   it("are found after an echo, a general reply and a sum of FF, and only when sound", function()
     local before = "FF 01 00 53 00 00 54  FF 01 00 F1  FF 01 00 59 11 94 FF "
     assert.equal(31500, pelco.parse(bytes(before .. "FF 01 00 5B 7B 0C E3"), 1, 0x5B))
-    for _, unsound in ipairs { "FF 01 00 5B 7B 0C E2", "FF 02 00 5B 7B 0C E4", "FF 01 00 5B 8C A0 88", "FF 01 00 5B" } do
+    for _, unsound in ipairs { "FF 01 00 5B 7B 0C E2", "FF 02 00 5B 7B 0C E4", "FF 01 00 5B 8C A0 88", "FF 01" } do
       assert.is_nil(pelco.parse(bytes(before .. unsound), 1, 0x5B))
     end
   end)

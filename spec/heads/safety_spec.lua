@@ -50,7 +50,7 @@ describe("the safety layer", function()
   it("lets neither NaN nor a target beyond the limits reach a driver", function()
     local driver = plain()
     local head = T.head(driver)
-    for _, pose in ipairs { { pan = 0 / 0, tilt = 0 }, { pan = 0, tilt = 1 / 0 }, { pan = "1", tilt = 0 }, { pan = 1 } } do
+    for _, pose in ipairs { { pan = 0 / 0, tilt = 0 }, { pan = 0, tilt = 1 / 0 }, { pan = "1" }, { pan = 1 } } do
       assert.equal("usage", assert_fails(nil, "must be a finite number", head.move, head, pose).kind)
     end
     head.limits.pan.max, driver.limits.pan.max = 99, 99

@@ -96,8 +96,8 @@ static tec_status transact(const bus *self, uint8_t instruction, const uint8_t *
     for (int i = 0; i < expected.count; i++)
         if (expected.replies[i].error)
             return tec_device_fail(err, "refused",
-                                   "%s refused a command (%s); check it with Dynamixel Wizard", first[i].name,
-                                   refusal(expected.replies[i].error));
+                                   "%s refused a command (%s); check it with Dynamixel Wizard",
+                                   first[is_single ? 0 : i].name, refusal(expected.replies[i].error));
     return TEC_OK;
 }
 
@@ -115,10 +115,10 @@ static tec_status read_both(const bus *self, uint8_t address, uint8_t size, tec_
     if (status == TEC_OK || !tec_caused_by(err, "garbled"))
         return status;
     /* One may be missing; asking in turn tells which. */
-    return read_one(self, &self->servos[0], address, size, &replies[0], err) ||
-                   read_one(self, &self->servos[1], address, size, &replies[1], err)
-               ? err->status
-               : TEC_OK;
+    if (read_one(self, &self->servos[0], address, size, &replies[0], err) ||
+        read_one(self, &self->servos[1], address, size, &replies[1], err))
+        return err->status;
+    return TEC_OK;
 }
 
 /* Each write is acknowledged. A sync write is not, so a refused goal would go unseen. */
@@ -138,7 +138,7 @@ static tec_status write_goal(const bus *self, const servo *one, double count, te
     const uint32_t values[] = {one->acceleration, one->velocity,
                                lround(tec_clamp(count, one->low, one->high))};
     uint8_t parameters[2 + sizeof values] = {PROFILE};
-    for (size_t i = 0; i < sizeof values; i++)
+    for (int i = 0; i < 4 * TEC_COUNT(values); i++)
         parameters[2 + i] = values[i / 4] >> 8 * (i % 4) & 0xFF;
     return write_one(self, one, parameters, sizeof parameters, err);
 }
@@ -153,9 +153,9 @@ static tec_status read_within_turn(const bus *self, const servo *one, int32_t *c
 
 static tec_status hold(const bus *self, const servo *one, tec_error *err) {
     tec_dxl_status reply;
-    return read_one(self, one, POSITION, 4, &reply, err)
-               ? err->status
-               : write_goal(self, one, tec_dxl_number(reply.data), err);
+    if (read_one(self, one, POSITION, 4, &reply, err) != TEC_OK)
+        return err->status;
+    return write_goal(self, one, tec_dxl_number(reply.data), err);
 }
 
 /* ---- Health ---- */
@@ -251,10 +251,10 @@ static tec_status engage(const bus *self, const servo *one, tec_error *err) {
                                "%s is at %.1f degrees, outside its own position limits of %.1f to %.1f, and "
                                "would jump; turn it inside them by hand",
                                one->name, degrees_of(count), degrees_of(one->low), degrees_of(one->high));
-    return write_byte(self, one, WATCHDOG, 0, err) || write_goal(self, one, count, err) ||
-                   write_byte(self, one, TORQUE, 1, err) || hold(self, one, err)
-               ? err->status
-               : TEC_OK;
+    if (write_byte(self, one, WATCHDOG, 0, err) || write_goal(self, one, count, err) ||
+        write_byte(self, one, TORQUE, 1, err) || hold(self, one, err))
+        return err->status;
+    return TEC_OK;
 }
 
 static servo describe_servo(double id, double speed, double acceleration) {
@@ -294,13 +294,11 @@ static double count_of(double angle, double low, double high) {
 static tec_status move(void *state, tec_pose target, tec_error *err) {
     bus *self = state;
     const tec_limits *limits = self->limits;
-    return check_health(self, err) ||
-                   write_goal(self, &self->servos[0], count_of(target.pan, limits->min.pan, limits->max.pan),
-                              err) ||
-                   write_goal(self, &self->servos[1],
-                              count_of(target.tilt, limits->min.tilt, limits->max.tilt), err)
-               ? err->status
-               : TEC_OK;
+    if (check_health(self, err) ||
+        write_goal(self, &self->servos[0], count_of(target.pan, limits->min.pan, limits->max.pan), err) ||
+        write_goal(self, &self->servos[1], count_of(target.tilt, limits->min.tilt, limits->max.tilt), err))
+        return err->status;
+    return TEC_OK;
 }
 
 static tec_status read_state(void *state, tec_head_reading *reading, tec_error *err) {
@@ -319,7 +317,9 @@ static tec_status read_state(void *state, tec_head_reading *reading, tec_error *
 static tec_status stop(void *state, tec_error *err) {
     const bus *self = state;
     const tec_status first = hold(self, &self->servos[0], err);
-    return hold(self, &self->servos[1], err) || first ? err->status : TEC_OK;
+    if (hold(self, &self->servos[1], err) || first)
+        return err->status;
+    return TEC_OK;
 }
 
 const tec_head_driver tec_dynamixel_driver = {

@@ -97,7 +97,7 @@ function axes.motor_limits(both)
 end
 
 --- The nearest pose within the limits.
----@param limits tectum.Limits
+---@param limits tectum.Limits|tectum.Safeguards
 ---@param pose tectum.Pose
 ---@return tectum.Pose
 function axes.clamp(limits, pose)

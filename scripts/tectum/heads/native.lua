@@ -64,7 +64,7 @@ end
 ---@return tectum.Driver
 local function open(name, values)
   local handle, traits = core.open(name, flattened(values), axes.motor_speed(values), axes.motor_limits(values))
-  local driver = { name = name .. " head on " .. values.device, settings = values, traits = traits }
+  local driver = { name = name .. " head on " .. values.device, settings = values, traits = traits } ---@type any
   for _, method in ipairs({ "move", "pose", "settled", "stop", "close" }) do
     driver[method] = function(_, pose)
       return handle[method](handle, pose)

@@ -8,11 +8,11 @@ local STIR_DEG = 0.15 -- Less than this is an encoder's flicker.
 ---@class tectum.Progress
 ---@field target tectum.Pose? None after a stop: anywhere will do.
 ---@field from tectum.Pose
----@field private previous tectum.Pose The target before.
----@field private least number? The closest that the head has been.
----@field private stalled_s number
----@field private seen_s number?
----@field private lags boolean?
+---@field package previous tectum.Pose The target before.
+---@field package least number? The closest that the head has been.
+---@field package stalled_s number
+---@field package seen_s number?
+---@field package lags boolean?
 local Progress = {}
 Progress.__index = Progress
 

@@ -28,12 +28,19 @@ local POLL_MS = 2
 ---@field share number? Of a move's length, by which it may miss.
 ---@field virtual boolean? The simulator, which cannot fail, and has no real motors to stop.
 
+---@class tectum.HeadState
+---@field pose tectum.Pose? The latest that was read.
+---@field time number? When the driver measured it.
+---@field move tectum.Progress?
+---@field resting boolean? The move is over.
+---@field closed boolean?
+
 --- Whatever else the driver has, such as the simulator's `true_pose`, is there too.
 ---@class tectum.Head
 ---@field limits tectum.Limits
 ---@field driver tectum.Driver
 ---@field package guards tectum.Safeguards
----@field package state { closed: boolean?, pose: tectum.Pose?, time: number?, move: tectum.Progress?, resting: boolean? }
+---@field package state tectum.HeadState
 ---@field [string] any
 local Head = {}
 
