@@ -1,14 +1,19 @@
-/* The protocols, and how they read their settings. */
+/* The protocols. */
 #include "head/driver.h"
 
 #include <string.h>
 
 extern const tec_head_driver tec_dynamixel_driver;
+extern const tec_head_driver tec_dynamixel1_driver;
+extern const tec_head_driver tec_feetech_driver;
+extern const tec_head_driver tec_maestro_driver;
+extern const tec_head_driver tec_ptu_driver;
 extern const tec_head_driver tec_uvc_driver;
+extern const tec_head_driver tec_visca_driver;
 
 static const tec_head_driver *const DRIVERS[] = {
-    &tec_dynamixel_driver,
-    &tec_uvc_driver,
+    &tec_dynamixel_driver, &tec_dynamixel1_driver, &tec_feetech_driver, &tec_maestro_driver,
+    &tec_ptu_driver,       &tec_uvc_driver,        &tec_visca_driver,
 };
 
 const tec_head_driver *tec_head_driver_named(const char *name) {
@@ -16,20 +21,4 @@ const tec_head_driver *tec_head_driver_named(const char *name) {
         if (strcmp(DRIVERS[i]->name, name) == 0)
             return DRIVERS[i];
     return nullptr;
-}
-
-static const tec_head_setting *find(const tec_head_setup *setup, const char *key) {
-    static const tec_head_setting ABSENT = {};
-    for (int i = 0; i < TEC_HEAD_SETTINGS; i++)
-        if (strcmp(setup->settings[i].key, key) == 0)
-            return &setup->settings[i];
-    return &ABSENT;
-}
-
-double tec_head_number(const tec_head_setup *setup, const char *key) {
-    return find(setup, key)->number;
-}
-
-const char *tec_head_text(const tec_head_setup *setup, const char *key) {
-    return find(setup, key)->text;
 }

@@ -15,7 +15,12 @@ local head = {}
 --- Each is a module in tectum.heads.
 head.names = {
   "dynamixel",
+  "dynamixel1",
+  "feetech",
+  "maestro",
   "pelco",
+  "ptu",
+  "visca",
   "sim",
   "uvc",
 }

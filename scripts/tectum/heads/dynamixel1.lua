@@ -1,0 +1,10 @@
+--- Two Dynamixel AX, RX or MX servos on one line, in Protocol 1.0.
+local native = require("tectum.heads.native")
+
+return native.declare("dynamixel1", {
+  baud = 1000000,
+  axis = function(index)
+    return { id = { type = "integer", min = 0, max = 253, default = index, help = "The servo's id on the line." } }
+  end,
+  check = native.distinct("id"),
+})
