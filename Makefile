@@ -3,6 +3,7 @@
 # make test           runs the C checks and the specs
 # make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-system    the C checks on emulated processors, and reports in a browser
+# make fuzz           fuzzes the heads' drivers for FUZZ_SECONDS; make test-fuzz is a short, seeded pass
 # make bench          times the product, beside OpenCV where it can: every case, or those in CASES
 # make lint, format   check or format every file, or those in FILES
 #
@@ -18,6 +19,7 @@ TEST_PACKAGES := lua-busted ffmpeg
 SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales \
   qemu-system-x86 v4l-utils
 BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 LINT_PACKAGES := clang-format-22 clang-tidy-22 lua-check
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -28,7 +30,7 @@ install_missing = @tools/packages.sh install $(1)
 .DELETE_ON_ERROR:
 .PHONY: demo test test-sanitize test-system bench clean
 
-include tools/build.mk tools/lint.mk
+include tools/build.mk tools/lint.mk tools/fuzz.mk
 
 demo:
 	$(call install_missing,$(PACKAGES))
