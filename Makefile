@@ -19,7 +19,7 @@ TEST_PACKAGES := lua-busted ffmpeg
 SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales \
   qemu-system-x86 v4l-utils
 BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
-FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev llvm-22
 LINT_PACKAGES := clang-format-22 clang-tidy-22 lua-check
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules

@@ -16,7 +16,7 @@ typedef struct {
     const tec_limits *limits;
     tec_ptu_parser parser;
     tec_ptu_reply reply;
-    bool wants_value, is_terse, under_way;
+    bool wants_value, is_terse, has_target;
     tec_scale scales[TEC_AXES];
     tec_course course;
 } ptu;
@@ -210,8 +210,8 @@ static tec_status read_position(void *context, tec_head_reading *reading, tec_er
     const tec_course *course = &self->course;
     if (unless_upset(self, tec_follow(&self->course, get_positions, self, err), err))
         return err->status;
-    self->under_way &= memcmp(course->last, course->target, sizeof course->last) != 0;
-    *reading = (tec_head_reading){tec_to_pose(self->scales, course->last), self->under_way};
+    const bool is_on_target = memcmp(course->last, course->target, sizeof course->last) == 0;
+    *reading = (tec_head_reading){tec_to_pose(self->scales, course->last), self->has_target && !is_on_target};
     return TEC_OK;
 }
 
@@ -220,7 +220,7 @@ static tec_status move(void *context, tec_pose target, tec_error *err) {
     if (unless_upset(self, tec_overhear(self->link, 0, take_reply, self, err), err))
         return err->status;
     tec_to_counts(self->scales, self->limits, target, self->course.target);
-    self->under_way = true;
+    self->has_target = true;
     for (int axis = 0; axis < TEC_AXES; axis++)
         if (unless_upset(self, set(self, axis, "P", self->course.target[axis], err), err))
             return err->status;
@@ -229,7 +229,7 @@ static tec_status move(void *context, tec_pose target, tec_error *err) {
 
 static tec_status stop(void *context, tec_error *err) {
     ptu *self = context;
-    self->under_way = false;
+    self->has_target = false;
     memcpy(self->course.target, self->course.last, sizeof self->course.last);
     return tell(self, "H", err);
 }
