@@ -88,17 +88,26 @@ static tec_status take_reading(tec_head *head, tec_error *err) {
     return TEC_OK;
 }
 
+static void report_failure(tec_head *head, const tec_error *err, bool was_under_way) {
+    const bool answers_move =
+        head->order == MOVE; /* It has waited through the retries, and would repeat them. */
+    pthread_mutex_lock(&head->lock);
+    head->wanted_until = 0;
+    head->shared.good_until = 0;
+    head->shared.failure = answers_move ? (tec_error){} : *err;
+    head->shared.failure_matters_until = was_under_way ? INFINITY : tec_link_now() + STALE_FAILURE_S;
+    pthread_mutex_unlock(&head->lock);
+    if (answers_move) {
+        head->outcome = *err;
+        head->order = NO_ORDER;
+    }
+}
+
 static void poll_device(tec_head *head) {
     const bool was_under_way = head->unit.under_way;
     tec_error err;
-    if (take_reading(head, &err) != TEC_OK && !tec_caused_by(&err, "interrupted")) {
-        pthread_mutex_lock(&head->lock);
-        head->wanted_until = 0;
-        head->shared.failure = err;
-        head->shared.failure_matters_until = was_under_way ? INFINITY : tec_link_now() + STALE_FAILURE_S;
-        head->shared.good_until = 0;
-        pthread_mutex_unlock(&head->lock);
-    }
+    if (take_reading(head, &err) != TEC_OK && !tec_caused_by(&err, "interrupted"))
+        report_failure(head, &err, was_under_way);
     sem_post(&head->news);
 }
 
