@@ -35,10 +35,10 @@ static const uint8_t *shifted_row(uint8_t *row, const tec_image *film, int x, in
 
 /* A split between whole pixels: to the next ones out, with the weight that gives the same variance. */
 static void split(sim_camera *camera, tec_image *out, const tec_image *film, tec_point reach) {
-    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    const sim_film_kernels *kernels = TEC_KERNELS(sim_film_kernels);
     const double stretch = ceil(extent(reach)) / extent(reach);
     const int dx = (int)lround(stretch * reach.x), dy = (int)lround(stretch * reach.y);
-    const float weight = (float)(0.5 / (stretch * stretch));
+    const int weight = (int)lround(128 / (stretch * stretch));
     for (int y = 0; y < film->height; y++)
         kernels->smear(tec_image_row(out, y), tec_image_row(film, y),
                        shifted_row(camera->shifted_rows[0], film, -dx, y - dy),

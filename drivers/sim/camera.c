@@ -12,22 +12,25 @@ static int noise_length(const sim_camera *camera) {
 
 static sim_fan new_fan(sim_camera *camera) {
     const size_t tiles = (size_t)camera->columns * camera->rows;
-    return (sim_fan){.rays = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_rays)),
-                     .strips = tec_arena_alloc(&camera->arena, camera->rows, sizeof(sim_bundle)),
-                     .bundles = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_bundle))};
+    return (sim_fan){.rays = tec_arena_alloc(&camera->arena, tiles * SIM_TILE_BLOCKS, sizeof(sim_rays)),
+                     .columns = tec_arena_alloc(&camera->arena, camera->columns, sizeof(sim_bundle)),
+                     .rows = tec_arena_alloc(&camera->arena, camera->rows, sizeof(sim_bundle)),
+                     .bundles = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_bundle)),
+                     .beams = tec_arena_alloc(&camera->arena, tiles, sizeof(sim_beams))};
 }
 
 static void allocate(sim_camera *camera) {
     tec_arena *arena = &camera->arena;
     const size_t tiles = (size_t)camera->columns * camera->rows;
     camera->cards = tec_arena_alloc(arena, camera->count, sizeof *camera->cards);
+    camera->cones = tec_arena_alloc(arena, camera->scene->count, sizeof *camera->cones);
     camera->straight = new_fan(camera);
     camera->skewed = new_fan(camera);
-    camera->unfinished = tec_arena_alloc(arena, tiles, sizeof *camera->unfinished);
-    camera->unfinished_in_row = tec_arena_alloc(arena, camera->rows, sizeof *camera->unfinished_in_row);
-    camera->found = tec_arena_alloc(arena, tiles, sizeof *camera->found);
+    camera->open = tec_arena_alloc(arena, tiles, sizeof *camera->open);
+    camera->found_tiles = tec_arena_alloc(arena, tiles, sizeof *camera->found_tiles);
+    camera->found_blocks = tec_arena_alloc(arena, tiles * SIM_TILE_BLOCKS, sizeof *camera->found_blocks);
     camera->noise = tec_arena_alloc(arena, noise_length(camera), sizeof *camera->noise);
-    const int stride = 3 * (camera->columns + 1) * SIM_TILE;
+    const int stride = 3 * camera->columns * SIM_TILE + SIM_FILM_SLACK;
     for (int i = 0; i < 2; i++) {
         camera->films[i] = (tec_image){.data = tec_arena_alloc(arena, camera->build.height, stride),
                                        .width = camera->build.width,
@@ -38,8 +41,8 @@ static void allocate(sim_camera *camera) {
     }
     for (int side = 0; side < 2; side++) {
         sim_eye *eye = &camera->eyes[side];
-        eye->tiles = tec_arena_alloc(arena, tiles, sizeof *eye->tiles);
-        eye->to_texel = tec_arena_alloc(arena, camera->count, sizeof *eye->to_texel);
+        eye->blocks = tec_arena_alloc(arena, tiles * SIM_TILE_BLOCKS, sizeof *eye->blocks);
+        eye->showings = tec_arena_alloc(arena, camera->count, sizeof *eye->showings);
         eye->in_view = tec_arena_alloc(arena, camera->count, sizeof *eye->in_view);
     }
 }
@@ -65,6 +68,8 @@ tec_status sim_camera_new(sim_camera **out, sim_scene *scene, const sim_build *b
         camera->cards[i] = i < scene->count           ? scene->cards[i]
                            : sim_is_target(camera, i) ? target
                                                       : crowd[i - scene->count - 1];
+    for (int i = 0; i < scene->count; i++)
+        camera->cones[i] = sim_cone_of(&scene->cards[i]);
     sim_relief_fill(camera->panels, build->seed);
     camera->typical_distance = scene->panorama.texels ? sim_relief_distance(camera->panels) : ROOM_DISTANCE;
     camera->head_start = tec_random_uniform(&camera->random, 0, LONGEST_HEAD_START);
@@ -84,20 +89,15 @@ const sim_build *sim_camera_build(const sim_camera *camera) {
     return &camera->build;
 }
 
-static void read_row(const sim_camera *camera, const sim_eye *eye, int y, uint8_t *rgb) {
-    const sim_tile *strip = eye->tiles + (ptrdiff_t)(y / SIM_TILE) * camera->columns;
-    TEC_KERNELS(sim_draw_kernels)->read_out(rgb, camera->build.width, strip, y % SIM_TILE);
-}
-
 void sim_camera_expose(sim_camera *camera, const sim_shot *shot, const sim_sensor *sensor, tec_image *image) {
-    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    const sim_film_kernels *kernels = TEC_KERNELS(sim_film_kernels);
     sim_eye *eye = &camera->eyes[shot->baseline > 0];
     sim_cast_rays(camera, shot, sensor->shutter);
     sim_render(camera, eye, shot);
 
     const tec_image *film = &camera->films[0];
     for (int y = 0; y < film->height; y++)
-        read_row(camera, eye, y, tec_image_row(film, y));
+        kernels->read_out(tec_image_row(film, y), camera->columns, eye->blocks, y);
     film = sim_blur(camera, sim_streak(camera, shot, sensor->exposure));
     for (int y = 0; y < image->height; y++) {
         const float *samples = camera->noise + tec_random_bits(&camera->random) % NOISE_PLACES;

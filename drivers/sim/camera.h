@@ -2,7 +2,9 @@
 #ifndef TEC_SIM_CAMERA_H
 #define TEC_SIM_CAMERA_H
 
-#include "sim/kernels/draw.h"
+#include "sim/culling.h"
+#include "sim/kernels/cast.h"
+#include "sim/kernels/film.h"
 
 /** Where an eye is, and its right, up and ahead. */
 typedef struct {
@@ -10,19 +12,28 @@ typedef struct {
     mat3 axes;
 } sim_viewpoint;
 
-/** The rays of every pixel, with bounds on those of the view, of each row of tiles and of each tile. */
+/** The rays of every pixel, with bounds on those of the view, of each row and column of tiles, of each tile
+ * and of its blocks. */
 typedef struct {
     sim_rays *rays;
-    sim_bundle whole, *strips, *bundles;
+    sim_bundle whole, *rows, *columns, *bundles;
+    sim_beams *beams;
 } sim_fan;
+
+/** Where an eye sees a card. */
+typedef struct {
+    mat3 to_texel;
+    sim_bundle rays;
+} sim_showing;
 
 /** An eye keeps its last view, and redraws only the tiles in which something changed. */
 typedef struct {
     sim_viewpoint viewpoint;
-    bool reusable; /* Whether the tiles were drawn along the lens's present rays. */
-    sim_tile *tiles;
-    mat3 *to_texel; /* For each card. */
-    bool *in_view;
+    bool reusable; /* Whether the blocks were drawn along the lens's present rays. */
+    sim_block *blocks;
+    int cards;     /* How many, from the first, may be in view. */
+    bool *in_view; /* For each card. */
+    sim_showing *showings;
 } sim_eye;
 
 struct sim_camera {
@@ -30,6 +41,7 @@ struct sim_camera {
     sim_build build;
     sim_scene *scene;
     sim_card *cards; /* The scene's, the target, then the crowd's. */
+    sim_cone *cones;
     int count;
     sim_card panels[SIM_PANELS];
     double typical_distance; /* m */
@@ -37,14 +49,15 @@ struct sim_camera {
 
     int columns, rows; /* Of tiles. */
     sim_lens lens;
-    sim_fan straight, skewed; /* The rays of that lens, and what a rolling shutter makes of them. */
-    const sim_fan *fan;       /* The one that is being drawn. */
-    bool *unfinished;         /* The tiles that are being drawn. */
-    int *unfinished_in_row;
-    int *found; /* Room for a list of tiles. */
+    sim_fan straight, skewed;        /* The rays of that lens, and what a rolling shutter makes of them. */
+    tec_pose sweep[3];               /* Those of the first, the middle and the last row of `skewed`. */
+    const sim_fan *fan;              /* The one that is being drawn. */
+    sim_block_set *open;             /* For each tile: the blocks that are being drawn. */
+    sim_bundle open_rays;            /* Holds them all. */
+    int *found_tiles, *found_blocks; /* Room for lists. */
     sim_eye eyes[2];
 
-    tec_image films[2]; /* The image before the sensor, in rows with a tile to spare. */
+    tec_image films[2]; /* The image before the sensor. */
     uint8_t *shifted_rows[2];
     float *noise;
     tec_random random;
@@ -89,7 +102,7 @@ void sim_cast_rays(sim_camera *camera, const sim_shot *shot, const tec_pose shut
 
 /* ---- view.c ---- */
 
-/** Brings the tiles of an eye up to date. */
+/** Brings the blocks of an eye up to date. */
 void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot);
 
 /* ---- blur.c ---- */

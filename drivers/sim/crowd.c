@@ -78,7 +78,7 @@ sim_card *sim_crowd_new(tec_arena *arena, double detail, uint64_t seed) {
     for (int i = 0; i < PATTERNS; i++) {
         patterns[i] = (pattern){radius, (int)(tec_random_bits(&random) >> 40)};
         pictures[i] =
-            (sim_picture){texels + (ptrdiff_t)i * side * side, side, side, paint_disc, &patterns[i]};
+            (sim_picture){texels + (ptrdiff_t)i * side * side, side, side, paint_disc, &patterns[i], {}};
     }
     const mat3 to_texel = sim_projection(IDENTITY, density, (tec_point){(side - 1) / 2.0, (side - 1) / 2.0});
     for (int i = 0; i < count; i++) {

@@ -1,6 +1,9 @@
 /* The life of a scene, and scenes made of a photograph. */
 #include "sim/scene.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* Degrees that an ordinary photograph covers at least: all that the default camera sees on the default head.
  */
 enum { COVERED_PAN = 180, COVERED_TILT = 100 };
@@ -26,6 +29,36 @@ tec_status sim_scene_finish(sim_scene **out, sim_scene *scene, tec_error *err) {
     }
     *out = scene;
     return TEC_OK;
+}
+
+/* Interpolation spreads a texel by one to either side, along u and along v. */
+static void find_margins(sim_picture *picture) {
+    int margins[SIM_SIDES];
+    for (int side = 0; side < SIM_SIDES; side++)
+        margins[side] = picture->width + picture->height;
+    for (int y = 0; y < picture->height; y++) {
+        const uint32_t *row = picture->texels + (ptrdiff_t)y * picture->width;
+        int first = 0, last = picture->width - 1;
+        while (first <= last && !row[first])
+            first++;
+        while (first < last && !row[last])
+            last--;
+        for (int side = 0; first <= last && side < SIM_SIDES; side++) {
+            const int u = (int)SIM_INWARD_U[side], v = (int)SIM_INWARD_V[side];
+            const int reach = u * (u > 0 ? first : last) + v * y - abs(u) - abs(v);
+            margins[side] = tec_min(margins[side], reach - sim_side_start(picture, side));
+        }
+    }
+    memcpy(picture->margins, margins, sizeof margins);
+}
+
+const sim_picture *sim_painted(sim_picture *picture) {
+    if (picture->paint) {
+        picture->paint(picture);
+        picture->paint = nullptr;
+        find_margins(picture);
+    }
+    return picture;
 }
 
 static uint32_t opaque_texel(const uint8_t *pixel, int channels) {

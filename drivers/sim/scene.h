@@ -5,13 +5,17 @@
 #include "sim/sim.h"
 #include "sim/space.h"
 
+enum { SIM_SIDES = 8 };
+
 /** Texels are r | g << 8 | b << 16 | opacity << 24, with the colors multiplied by the opacity.
- *  A card's picture has a transparent rim, and is painted when it is first seen. */
+ *  A card's picture has a transparent rim, two texels wide at the right and the bottom, and is painted when
+ * it is first seen. */
 typedef struct sim_picture {
     uint32_t *texels;
     int width, height;
     void (*paint)(const struct sim_picture *picture); /* nullptr once painted. */
     const void *subject;
+    int margins[SIM_SIDES]; /* How far in from each side it is blank; 0 until it is painted. */
 } sim_picture;
 
 /** A point p of a mover at home goes to turn' p + shift. */
@@ -72,12 +76,18 @@ static inline uint32_t sim_texel(vec3 color, double opacity) {
            (uint32_t)(tec_clamp(color.z, 0, 1) * scale + 0.5) << 16 | (uint32_t)(scale + 0.5) << 24;
 }
 
-static inline const sim_picture *sim_painted(sim_picture *picture) {
-    if (picture->paint)
-        picture->paint(picture);
-    picture->paint = nullptr;
-    return picture;
+/** The sides of an octagon: left, right, top, bottom, then the corners. */
+static const float SIM_INWARD_U[SIM_SIDES] = {1, -1, 0, 0, 1, -1, 1, -1};
+static const float SIM_INWARD_V[SIM_SIDES] = {0, 0, 1, -1, 1, 1, -1, -1};
+
+/** A picture shows only where SIM_INWARD_U[side] u + SIM_INWARD_V[side] v exceeds this, for every side. */
+static inline int sim_side_start(const sim_picture *picture, int side) {
+    return picture->margins[side] - (SIM_INWARD_U[side] < 0) * (picture->width - 1) -
+           (SIM_INWARD_V[side] < 0) * (picture->height - 1);
 }
+
+/** Paints a picture, unless that is done. */
+const sim_picture *sim_painted(sim_picture *picture);
 
 /* ---- The crowd: textured discs that drift along great circles, in front of any scene. ---- */
 

@@ -33,7 +33,7 @@ sim_card sim_target_new(tec_arena *arena, double detail, double size) {
     target *disc = tec_arena_alloc(arena, 1, sizeof *disc);
     if (arena->failed)
         return (sim_card){};
-    *disc = (target){{texels, side, side, paint_target, disc},
+    *disc = (target){{texels, side, side, paint_target, disc, {}},
                      {"target", {0, 0, DISTANCE}, DISTANCE * slope, place_target, nullptr},
                      density * slope};
     const mat3 to_texel = sim_projection(IDENTITY, density, (tec_point){(side - 1) / 2.0, (side - 1) / 2.0});

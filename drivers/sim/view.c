@@ -1,141 +1,145 @@
-/* Draws what an eye sees, from front to back, leaving each tile alone once it is opaque. */
+/* Draws what an eye sees, from front to back, leaving each block alone once it is opaque. */
 #include "sim/camera.h"
 
 #include <string.h>
 
-/* The rays that meet a picture are those with edge . ray > 0 for all four edges. */
-typedef struct {
-    vec3 edges[4];
-} outline;
-
-static inline outline outline_of(const mat3 *to_texel, const sim_picture *picture) {
-    return (outline){{to_texel->x, minus(times(to_texel->z, picture->width - 1), to_texel->x), to_texel->y,
-                      minus(times(to_texel->z, picture->height - 1), to_texel->y)}};
-}
-
-/* Narrows a bundle sideways to the rays that may meet a picture. False if there are none. */
-static inline bool narrow_to(const outline *shape, sim_bundle *rays) {
-    for (int i = 0; i < 4; i++) {
-        const vec3 edge = shape->edges[i];
-        const double reach = fabs(edge.y) * (rays->top - rays->bottom) + edge.y * (rays->top + rays->bottom);
-        const double limit = -(reach / 2 + edge.z) / edge.x;
-        rays->left = !signbit(edge.x) && limit > rays->left ? limit : rays->left;
-        rays->right = signbit(edge.x) && limit < rays->right ? limit : rays->right;
-    }
-    return rays->left <= rays->right;
-}
-
-static inline bool overlap(const sim_bundle *a, const sim_bundle *b) {
-    return (a->left <= b->right) & (b->left <= a->right);
-}
-
-/* Lists the tiles in which a card may show, only the unfinished ones if asked, and returns how many. */
-static int find_tiles(sim_camera *camera, const sim_eye *eye, int card, bool only_unfinished) {
-    const outline shape = outline_of(&eye->to_texel[card], camera->cards[card].picture);
+/* Lists the tiles that some rays may fall in, only the open ones if asked, and returns how many. */
+static int find_tiles(const sim_camera *camera, sim_bundle rays, bool only_open) {
+    const sim_fan *fan = camera->fan;
+    const int columns = camera->columns;
+    int left = 0, right = columns - 1, top = 0, bottom = camera->rows - 1;
+    while (left <= right && fan->columns[left].right < rays.left)
+        left++;
+    while (left <= right && fan->columns[right].left > rays.right)
+        right--;
+    while (top <= bottom && fan->rows[top].bottom > rays.top)
+        top++;
+    while (top <= bottom && fan->rows[bottom].top < rays.bottom)
+        bottom--;
     int count = 0;
-    for (int row = 0; row < camera->rows; row++) {
-        sim_bundle span = camera->fan->strips[row];
-        if ((only_unfinished && !camera->unfinished_in_row[row]) || !narrow_to(&shape, &span))
-            continue;
-        for (int tile = row * camera->columns; tile < (row + 1) * camera->columns; tile++) {
-            camera->found[count] = tile;
-            count +=
-                overlap(&span, &camera->fan->bundles[tile]) & (camera->unfinished[tile] | !only_unfinished);
+    for (int row = top; row <= bottom; row++)
+        for (int tile = row * columns + left; tile <= row * columns + right; tile++) {
+            camera->found_tiles[count] = tile;
+            count += !only_open | (camera->open[tile] != 0);
         }
-    }
     return count;
 }
 
 static void reopen(sim_camera *camera, sim_eye *eye, int tile) {
-    if (camera->unfinished[tile])
+    if (camera->open[tile])
         return;
-    camera->unfinished[tile] = true;
-    camera->unfinished_in_row[tile / camera->columns]++;
-    memset(&eye->tiles[tile], 0, sizeof(sim_tile));
+    camera->open[tile] = (sim_block_set)-1;
+    sim_widen(&camera->open_rays, camera->fan->bundles[tile]);
+    memset(&eye->blocks[(ptrdiff_t)tile * SIM_TILE_BLOCKS], 0, SIM_TILE_BLOCKS * sizeof(sim_block));
 }
 
 static void reopen_under(sim_camera *camera, sim_eye *eye, int card) {
-    const int count = eye->in_view[card] ? find_tiles(camera, eye, card, false) : 0;
+    const int count = eye->in_view[card] ? find_tiles(camera, eye->showings[card].rays, false) : 0;
     for (int i = 0; i < count; i++)
-        reopen(camera, eye, camera->found[i]);
+        reopen(camera, eye, camera->found_tiles[i]);
 }
 
 /* Notes how the eye now sees a card. If that changed, the tiles that it left and entered are reopened. */
 static void track(sim_camera *camera, sim_eye *eye, int card, bool present, const sim_world *world,
                   bool all_open) {
-    mat3 to_texel = eye->to_texel[card];
-    bool in_view = false;
+    sim_showing now = eye->showings[card];
     if (present) {
-        to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, world).to_texel;
-        const outline shape = outline_of(&to_texel, camera->cards[card].picture);
-        sim_bundle span = camera->fan->whole;
-        in_view = narrow_to(&shape, &span);
+        now.to_texel = sim_sight_of(camera, &camera->cards[card], eye->viewpoint, world).to_texel;
+        now.rays = sim_rays_to(&now.to_texel, camera->cards[card].picture);
     }
-    const bool changed =
-        !all_open && (in_view != eye->in_view[card] || !same_rows(to_texel, eye->to_texel[card]));
+    const bool in_view = present && sim_overlap(&now.rays, &camera->fan->whole);
+    const bool changed = !all_open && (in_view != eye->in_view[card] ||
+                                       !same_rows(now.to_texel, eye->showings[card].to_texel));
     if (changed)
         reopen_under(camera, eye, card);
-    eye->to_texel[card] = to_texel;
+    eye->showings[card] = now;
     eye->in_view[card] = in_view;
     if (changed)
         reopen_under(camera, eye, card);
 }
 
-static void draw_card(sim_camera *camera, sim_eye *eye, int card) {
-    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
-    const int count = find_tiles(camera, eye, card, true);
-    for (int i = 0; i < count; i++) {
-        const int tile = camera->found[i];
-        const sim_picture *picture = sim_painted(camera->cards[card].picture);
-        if (kernels->draw_card(&eye->tiles[tile], &camera->fan->rays[tile], &eye->to_texel[card], picture)) {
-            camera->unfinished[tile] = false;
-            camera->unfinished_in_row[tile / camera->columns]--;
+static void track_cards(sim_camera *camera, sim_eye *eye, const sim_world *world, bool all_open) {
+    const sim_frustum view = sim_frustum_of(camera->fan->whole, eye->viewpoint.axes, eye->viewpoint.position);
+    const int count = sim_cards_in(camera, world);
+    for (int card = 0; card < tec_max(count, eye->cards); card++) {
+        if (camera->cards[card].mover) {
+            const bool present = card < count && sim_is_present(camera, card, world);
+            if (present || eye->in_view[card])
+                track(camera, eye, card, present, world, all_open);
+        } else if (all_open && sim_may_show(&camera->cones[card], &view)) {
+            track(camera, eye, card, true, world, true);
+        } else if (all_open) {
+            eye->in_view[card] = false;
         }
     }
+    eye->cards = count;
 }
 
-/* Copies the panels that may show along some rays, and returns how many. */
-static int cull_panels(sim_sight *kept, const sim_sight *panels, int count, sim_bundle rays) {
+static void draw_card(const sim_camera *camera, const sim_canvas *canvas, sim_picture *picture,
+                      const sim_showing *showing) {
+    const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
+    int count = find_tiles(camera, showing->rays, true);
+    if (count > 0)
+        count = kernels->find_blocks(camera->found_blocks, canvas, camera->found_tiles, count,
+                                     &showing->to_texel, picture);
+    if (count > 0)
+        kernels->draw_card(canvas, camera->found_blocks, count, &showing->to_texel, sim_painted(picture));
+}
+
+/* The panels in an eye's view. */
+typedef struct {
+    sim_sight sights[SIM_PANELS];
+    sim_bundle rays[SIM_PANELS];
+    int count;
+} relief;
+
+static void see_relief(relief *seen, const sim_camera *camera, const sim_eye *eye, const sim_world *world) {
     static const sim_picture UNIT_SQUARE = {.width = 2, .height = 2};
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-        const outline shape = outline_of(&panels[i].to_texel, &UNIT_SQUARE);
-        sim_bundle span = rays;
-        if (narrow_to(&shape, &span))
-            kept[found++] = panels[i];
+    seen->count = 0;
+    for (int i = 0; i < SIM_PANELS; i++) {
+        seen->sights[seen->count] = sim_sight_of(camera, &camera->panels[i], eye->viewpoint, world);
+        seen->rays[seen->count] = sim_rays_to(&seen->sights[seen->count].to_texel, &UNIT_SQUARE);
+        seen->count += sim_overlap(&seen->rays[seen->count], &camera->fan->whole);
     }
-    return found;
 }
 
-static int see_panels(sim_sight *panels, const sim_camera *camera, const sim_eye *eye,
-                      const sim_world *world) {
-    for (int i = 0; i < SIM_PANELS; i++)
-        panels[i] = sim_sight_of(camera, &camera->panels[i], eye->viewpoint, world);
-    return cull_panels(panels, panels, SIM_PANELS, camera->fan->whole);
+/* The rays from the origin to what a tile shows of the relief. */
+static void meet_relief(sim_rays out[SIM_TILE_BLOCKS], const relief *seen, const sim_fan *fan, ptrdiff_t tile,
+                        vec3 position) {
+    sim_sight panels[SIM_PANELS];
+    int count = 0;
+    for (int i = 0; i < seen->count; i++)
+        if (sim_overlap(&seen->rays[i], &fan->bundles[tile]))
+            panels[count++] = seen->sights[i];
+    TEC_KERNELS(sim_cast_kernels)
+        ->meet_relief(out, &fan->rays[tile * SIM_TILE_BLOCKS], position, panels, count);
 }
 
 static void draw_panorama(sim_camera *camera, sim_eye *eye, const sim_shot *shot) {
     const sim_draw_kernels *kernels = TEC_KERNELS(sim_draw_kernels);
     const mat3 to_world = relate(IDENTITY, eye->viewpoint.axes);
     const vec3 position = apply(eye->viewpoint.axes, eye->viewpoint.position);
-    const bool relief = sim_has_relief(camera, shot);
-    sim_sight in_view[SIM_PANELS], in_tile[SIM_PANELS];
-    const int count = relief ? see_panels(in_view, camera, eye, &shot->world) : 0;
-    for (int tile = 0; tile < camera->rows * camera->columns; tile++) {
-        if (!camera->unfinished[tile])
+    const bool has_relief = sim_has_relief(camera, shot);
+    relief seen;
+    if (has_relief)
+        see_relief(&seen, camera, eye, &shot->world);
+    for (ptrdiff_t tile = 0; tile < (ptrdiff_t)camera->rows * camera->columns; tile++) {
+        if (!camera->open[tile])
             continue;
-        sim_rays from_origin;
-        const sim_rays *rays = &camera->fan->rays[tile];
-        if (relief)
-            kernels->meet_relief(&from_origin, rays, position, in_tile,
-                                 cull_panels(in_tile, in_view, count, camera->fan->bundles[tile]));
-        kernels->draw_panorama(&eye->tiles[tile], relief ? &from_origin : rays, &to_world,
-                               &camera->scene->panorama);
+        sim_rays from_origin[SIM_TILE_BLOCKS];
+        if (has_relief)
+            meet_relief(from_origin, &seen, camera->fan, tile, position);
+        const sim_canvas one_tile = {.blocks = &eye->blocks[tile * SIM_TILE_BLOCKS],
+                                     .rays = has_relief ? from_origin
+                                                        : &camera->fan->rays[tile * SIM_TILE_BLOCKS],
+                                     .open = &camera->open[tile]};
+        int blocks[SIM_TILE_BLOCKS];
+        const int count = sim_list_blocks(blocks, 0, camera->open[tile]);
+        kernels->draw_panorama(&one_tile, blocks, count, &to_world, &camera->scene->panorama);
     }
 }
 
 void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot) {
-    const sim_world *world = &shot->world;
     const sim_viewpoint viewpoint = sim_viewpoint_of(shot, shot->pose);
     const bool straight = camera->fan == &camera->straight;
     const bool anew = !straight || !eye->reusable || !same_rows(viewpoint.axes, eye->viewpoint.axes) ||
@@ -143,18 +147,16 @@ void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot) {
     eye->viewpoint = viewpoint;
     eye->reusable = straight;
     const int tiles = camera->rows * camera->columns;
+    camera->open_rays = SIM_NO_RAYS;
     for (int tile = 0; anew && tile < tiles; tile++)
         reopen(camera, eye, tile);
+    track_cards(camera, eye, &shot->world, anew);
 
-    const int count = sim_cards_in(camera, world);
-    for (int card = 0; card < camera->count; card++)
-        if (card < count ? anew || camera->cards[card].mover : eye->in_view[card])
-            track(camera, eye, card, card < count && sim_is_present(camera, card, world), world, anew);
-    for (int card = count - 1; card >= 0; card--)
-        if (eye->in_view[card])
-            draw_card(camera, eye, card);
+    const sim_canvas canvas = {eye->blocks, camera->fan->rays, camera->fan->beams, camera->open};
+    for (int card = eye->cards - 1; card >= 0; card--)
+        if (eye->in_view[card] && sim_overlap(&eye->showings[card].rays, &camera->open_rays))
+            draw_card(camera, &canvas, camera->cards[card].picture, &eye->showings[card]);
     if (camera->scene->panorama.texels)
         draw_panorama(camera, eye, shot);
-    memset(camera->unfinished, 0, tiles * sizeof *camera->unfinished);
-    memset(camera->unfinished_in_row, 0, camera->rows * sizeof *camera->unfinished_in_row);
+    memset(camera->open, 0, tiles * sizeof *camera->open);
 }

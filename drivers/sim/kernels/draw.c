@@ -1,123 +1,187 @@
-/* A tile is drawn in three passes: find the texels, fetch them, blend them. Plain loads in a pass of their
- * own need no gather instruction. Colors are blended two at a time in 16-bit lanes, with weights in 256ths.
- */
-#include "sim/kernels/draw.h"
-
-#include "kernels/vector.h"
+/* Blocks are drawn a batch at a time, in two passes: find the texels, then fetch and blend them. Plain loads
+ * need no gather instruction. Colors are blended two at a time in 16-bit lanes, with weights in 256ths. */
+#include "sim/kernels/rows.h"
 
 typedef uint16_t vw __attribute__((vector_size(TEC_LANES * 4)));
+typedef double vpairs __attribute__((vector_size(TEC_LANES * 4))); /* Of texels. They are only moved. */
 
-enum { VECTORS = SIM_TILE_AREA / TEC_LANES };
+enum { BATCH = 32 /* blocks */ };
 
-/* The vectors of a tile that a picture can change. For each of their pixels: the top left of its four texels,
- * and the weights of those to the right and below. */
+/* For each pixel of a block: the top left of its four texels, and the weights of those to the right and
+ * below. */
 typedef struct {
-    int32_t offsets[SIM_TILE_AREA];
-    vw right[VECTORS], below[VECTORS];
-    int first_pixel[VECTORS];
-} footprints;
+    uint32_t offsets[SIM_BLOCK_AREA];
+    vw right[BLOCK_VECTORS], below[BLOCK_VECTORS];
+} footprint;
 
+/* Texels and their neighbors to the right. */
 typedef struct {
-    vw red_blue, green_opacity;
-} colors;
+    vw left, right;
+} neighbors;
 
+/* The rays that show anything of a picture have a positive product with every edge. Each is scaled so that
+ * the product changes no more than the ray's x and y do. */
 typedef struct {
-    float x, y, z;
-} row;
+    float x[SIM_SIDES], y[SIM_SIDES], z[SIM_SIDES];
+} outline;
 
-TEC_INLINE vu vload_words(const void *p) {
-    vu words;
-    memcpy(&words, p, sizeof words);
-    return words;
+TEC_INLINE outline outline_of(const mat3 *to_texel, const sim_picture *picture) {
+    const row u = narrow(to_texel->x), v = narrow(to_texel->y), w = narrow(to_texel->z);
+    outline edges;
+    _Pragma("GCC unroll 1") /* So that it is vectorized across the sides. */
+        for (int i = 0; i < SIM_SIDES; i++) {
+        const float along_u = SIM_INWARD_U[i], along_v = SIM_INWARD_V[i],
+                    start = (float)sim_side_start(picture, i);
+        const float x = along_u * u.x + along_v * v.x - start * w.x,
+                    y = along_u * u.y + along_v * v.y - start * w.y;
+        const float scale = 1 / (fabsf(x) + fabsf(y) + 1e-20F);
+        edges.x[i] = scale * x;
+        edges.y[i] = scale * y;
+        edges.z[i] = scale * (along_u * u.z + along_v * v.z - start * w.z);
+    }
+    return edges;
 }
 
-TEC_INLINE row narrow(vec3 v) {
-    return (row){(float)v.x, (float)v.y, (float)v.z};
+TEC_INLINE sim_block_set blocks_within(const outline *edges, const sim_beams *beams) {
+    static const float BITS[SIM_TILE_BLOCKS] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                                256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    vf bits = {};
+    TEC_UNROLL
+    for (int i = 0; i < SIM_TILE_BLOCKS; i += TEC_LANES) {
+        const vf x = vload(beams->x + i), y = vload(beams->y + i);
+        vf depth = {};
+        TEC_UNROLL
+        for (int side = 0; side < SIM_SIDES; side++)
+            depth = vmin(depth, project((row){edges->x[side], edges->y[side], edges->z[side]}, x, y));
+        bits += vkeep(depth >= -beams->radius, vload(BITS + i));
+    }
+    return (sim_block_set)vsum(bits);
 }
-TEC_INLINE vf project(row m, const sim_rays *rays, int i) {
-    return m.x * vload(rays->x + i) + (m.y * vload(rays->y + i) + m.z);
+
+static int find_blocks(int *blocks, const sim_canvas *canvas, const int *tiles, int count,
+                       const mat3 *to_texel, const sim_picture *picture) {
+    const outline edges = outline_of(to_texel, picture);
+    int found = 0;
+    for (int first = 0; first < count; first += BATCH) {
+        const int size = tec_min(BATCH, count - first);
+        sim_block_set sets[BATCH]; /* All are worked out before any branch depends on one. */
+        for (int i = 0; i < size; i++)
+            sets[i] =
+                canvas->open[tiles[first + i]] & blocks_within(&edges, &canvas->beams[tiles[first + i]]);
+        for (int i = 0; i < size; i++)
+            found += sim_list_blocks(blocks + found, tiles[first + i], sets[i]);
+    }
+    return found;
 }
 
 TEC_INLINE vw in_both_halves(vu v) {
     return (vw)(v | v << 16);
 }
-TEC_INLINE colors unpack(vu texels) {
-    return (colors){(vw)texels & 255, (vw)texels >> 8};
-}
-TEC_INLINE vw lerp(vw a, vw b, vw weight) {
-    return ((a << 8) + 128 + (b - a) * weight) >> 8;
-}
-TEC_INLINE colors lerp_colors(colors a, colors b, vw weight) {
-    return (colors){lerp(a.red_blue, b.red_blue, weight), lerp(a.green_opacity, b.green_opacity, weight)};
-}
 
 /* Positions outside the picture, and NaN, fall on its rim. */
-TEC_INLINE vi to_256ths(vf position, int size) {
-    const vf scaled = position * 256 + 0.5F;
-    return vtruncate(vmin(vkeep(scaled > 0, scaled), vsplat((float)(size - 1) * 256 - 1)));
+TEC_INLINE vu on_picture(vf position, int size) {
+    return (vu)vtruncate(vmin(vmax(position, (vf){}), vsplat((float)(size - 1) * 256 - 1)));
 }
 
-TEC_INLINE void locate(footprints *found, int slot, int first_pixel, vf u, vf v, int width, int height) {
-    const vi x = to_256ths(u, width), y = to_256ths(v, height), offsets = (y >> 8) * width + (x >> 8);
-    memcpy(found->offsets + slot * TEC_LANES, &offsets, sizeof offsets);
-    found->right[slot] = in_both_halves((vu)x & 255);
-    found->below[slot] = in_both_halves((vu)y & 255);
-    found->first_pixel[slot] = first_pixel;
+/* The position is in 256ths of a texel, with a half added so that it rounds. */
+TEC_INLINE void locate(footprint *found, int vector, vf u, vf v, int width, int height) {
+    const vu x = on_picture(u, width), y = on_picture(v, height), offsets = (y >> 8) * width + (x >> 8);
+    memcpy(found->offsets + vector * TEC_LANES, &offsets, sizeof offsets);
+    found->right[vector] = in_both_halves(x & 255);
+    found->below[vector] = in_both_halves(y & 255);
 }
 
-TEC_INLINE colors lerp_pairs(const uint64_t *pairs, vw weight) {
-    const vf first = (vf)vload_words(pairs), second = (vf)vload_words(pairs + TEC_LANES / 2);
-    return lerp_colors(unpack((vu)vevens(first, second)), unpack((vu)vodds(first, second)), weight);
+/* The pairs of texels at the first two of every four offsets. */
+TEC_INLINE vf fetch_pairs(const uint32_t *texels, const uint32_t *offsets) {
+    vpairs pairs = {};
+    TEC_UNROLL
+    for (int i = 0; i < TEC_LANES / 2; i++) {
+        double pair;
+        memcpy(&pair, texels + offsets[i / 2 * 4 + i % 2], sizeof pair);
+        pairs[i] = pair;
+    }
+    return (vf)pairs;
 }
 
-static void blend_behind(sim_tile *tile, const footprints *found, int count, const sim_picture *picture) {
-    alignas(64) uint64_t upper[VECTORS][TEC_LANES], lower[VECTORS][TEC_LANES];
+/* The lanes of two such vectors that hold the left texels (0) or the right ones (1). No texel leaves its
+ * group of four lanes, so that one shuffle gathers them. */
+#define SIDE_OF_4(i) (i), (i) + 2, TEC_LANES + (i), TEC_LANES + (i) + 2
+#define SIDE_OF_8(i) SIDE_OF_4(i), SIDE_OF_4((i) + 4)
+#define SIDE_OF_16(i) SIDE_OF_8(i), SIDE_OF_8((i) + 8)
+#define SIDE_OF_LANES(lanes, i) SIDE_OF_##lanes(i)
+#define SIDE_OF(lanes, i) SIDE_OF_LANES(lanes, i)
+
+TEC_INLINE neighbors fetch(const uint32_t *texels, const uint32_t *offsets) {
+    const vf first = fetch_pairs(texels, offsets), second = fetch_pairs(texels, offsets + 2);
+    return (neighbors){(vw)__builtin_shufflevector(first, second, SIDE_OF(TEC_LANES, 0)),
+                       (vw)__builtin_shufflevector(first, second, SIDE_OF(TEC_LANES, 1))};
+}
+
+TEC_INLINE vu blend_behind(vu front, neighbors upper, neighbors lower, vw right, vw below) {
+    const vw lower_right = (right * below + 128) >> 8, lower_left = below - lower_right;
+    const vw upper_right = right - lower_right, upper_left = 256 - right - lower_left;
+    const vw red_blue = (upper.left & 255) * upper_left + (upper.right & 255) * upper_right +
+                        (lower.left & 255) * lower_left + (lower.right & 255) * lower_right + 128;
+    const vw green_opacity = (upper.left >> 8) * upper_left + (upper.right >> 8) * upper_right +
+                             (lower.left >> 8) * lower_left + (lower.right >> 8) * lower_right + 128;
+    const vw clear = in_both_halves(256 - (front >> 24)); /* So an opaque texel fills up to 255 exactly. */
+    return front + (vu)(((red_blue >> 8) * clear) >> 8 | (((green_opacity >> 8) * clear) & 0xff00));
+}
+
+/* Pictures do not fit in the cache. The ends of a block's rows lead to nearly all the lines that it needs. */
+TEC_INLINE void prefetch(const footprint *found, const uint32_t *texels, int width) {
+    TEC_UNROLL
+    for (int y = 0; y < SIM_BLOCK; y++)
+        __builtin_prefetch(texels + found->offsets[y * SIM_BLOCK + (y % 2 ? 0 : SIM_BLOCK - 1)]);
+    __builtin_prefetch(texels + width + found->offsets[SIM_BLOCK_AREA - 1]);
+    __builtin_prefetch(texels + width + found->offsets[SIM_BLOCK]);
+}
+
+static void blend_blocks(const sim_canvas *canvas, const int *blocks, int count, const footprint *found,
+                         const sim_picture *picture) {
     const uint32_t *texels = picture->texels, *texels_below = texels + picture->width;
-    for (int slot = 0; slot < count; slot++) {
+    sim_block *drawn = canvas->blocks;
+    sim_block_set *open = canvas->open;
+    for (int i = 0; i < count; i++) {
+        const unsigned block = blocks[i];
+        vu common = ~(vu){};
         TEC_UNROLL
-        for (int lane = 0; lane < TEC_LANES; lane++) {
-            const int offset = found->offsets[slot * TEC_LANES + lane];
-            memcpy(&upper[slot][lane], texels + offset, sizeof(uint64_t));
-            memcpy(&lower[slot][lane], texels_below + offset, sizeof(uint64_t));
+        for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+            const uint32_t *offsets = found[i].offsets + vector * TEC_LANES;
+            uint32_t *pixels = drawn[block].pixels + vector * TEC_LANES;
+            vu sum;
+            memcpy(&sum, pixels, sizeof sum);
+            sum = blend_behind(sum, fetch(texels, offsets), fetch(texels_below, offsets),
+                               found[i].right[vector], found[i].below[vector]);
+            memcpy(pixels, &sum, sizeof sum);
+            common &= sum;
         }
-    }
-    for (int slot = 0; slot < count; slot++) {
-        const vw right = found->right[slot], below = found->below[slot];
-        const colors back =
-            lerp_colors(lerp_pairs(upper[slot], right), lerp_pairs(lower[slot], right), below);
-        uint32_t *pixels = tile->pixels + found->first_pixel[slot];
-        const vu front = vload_words(pixels);
-        const vw clear =
-            in_both_halves(256 - (front >> 24)); /* So an opaque texel fills up to 255 exactly. */
-        const vw red_blue = (back.red_blue * clear) >> 8, green_opacity = (back.green_opacity * clear) >> 8;
-        const vu sum = front + (vu)(red_blue | green_opacity << 8);
-        memcpy(pixels, &sum, sizeof sum);
+        open[block / SIM_TILE_BLOCKS] &= ~(!vany(common >> 24 != 255) << block % SIM_TILE_BLOCKS);
     }
 }
 
-TEC_INLINE vi is_open(vu pixels) {
-    return pixels >> 24 != 255;
-}
-
-static bool draw_card(sim_tile *tile, const sim_rays *rays, const mat3 *to_texel,
+static void draw_card(const sim_canvas *canvas, const int *blocks, int count, const mat3 *to_texel,
                       const sim_picture *picture) {
-    const row to_u = narrow(to_texel->x), to_v = narrow(to_texel->y), to_w = narrow(to_texel->z);
+    const row to_u = narrow(times(to_texel->x, 256)), to_v = narrow(times(to_texel->y, 256));
+    const row to_w = narrow(to_texel->z);
     const int width = picture->width, height = picture->height;
-    footprints found;
-    int count = 0;
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vf w = project(to_w, rays, i), scale = vkeep(w > 0, 1 / w);
-        const vf u = project(to_u, rays, i) * scale, v = project(to_v, rays, i) * scale;
-        const vf inset = vmin(vmin(u, (float)(width - 1) - u), vmin(v, (float)(height - 1) - v));
-        locate(&found, count, i, u, v, width, height);
-        count += vany((inset > 0) & is_open(vload_words(tile->pixels + i)));
+    for (; count > 0; blocks += BATCH, count -= BATCH) {
+        footprint found[BATCH];
+        for (int i = 0; i < tec_min(count, BATCH); i++) {
+            const sim_rays *rays = &canvas->rays[blocks[i]];
+            TEC_UNROLL
+            for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+                const vf x = vload(rays->x + vector * TEC_LANES), y = vload(rays->y + vector * TEC_LANES);
+                const vf scale =
+                    1 / vmax(project(to_w, x, y), vsplat(1e-20F)); /* What is behind lands far out. */
+                locate(&found[i], vector, project(to_u, x, y) * scale + 0.5F,
+                       project(to_v, x, y) * scale + 0.5F, width, height);
+            }
+            prefetch(&found[i], picture->texels, width);
+            __builtin_prefetch(&canvas->blocks[blocks[i]]);
+        }
+        blend_blocks(canvas, blocks, tec_min(count, BATCH), found, picture);
     }
-    blend_behind(tile, &found, count, picture);
-
-    vu common = ~(vu){};
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES)
-        common &= vload_words(tile->pixels + i);
-    return !vany(is_open(common));
 }
 
 /* Within 1e-5 rad: Abramowitz and Stegun 4.4.47 on the first octant. */
@@ -129,101 +193,29 @@ TEC_INLINE vf vatan2(vf y, vf x) {
     return vselect(y < 0, -angle, angle);
 }
 
-static void draw_panorama(sim_tile *tile, const sim_rays *rays, const mat3 *to_world,
+static void draw_panorama(const sim_canvas *canvas, const int *blocks, int count, const mat3 *to_world,
                           const sim_picture *picture) {
     const row right = narrow(to_world->x), up = narrow(to_world->y), ahead = narrow(to_world->z);
     const int width = picture->width, height = picture->height;
-    const float per_radian = (float)((height - 2) / TEC_PI);
-    const float middle_u = (float)(width - 1) / 2, middle_v = (float)(height - 1) / 2;
-    footprints found;
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vf x = project(right, rays, i), y = project(up, rays, i), z = project(ahead, rays, i);
-        const vf longitude = vatan2(x, z), latitude = vatan2(y, vsqrt(x * x + z * z));
-        locate(&found, i / TEC_LANES, i, middle_u + per_radian * longitude, middle_v - per_radian * latitude,
-               width, height);
-    }
-    blend_behind(tile, &found, VECTORS, picture);
-}
-
-static sim_bundle bound(const sim_rays *rays) {
-    vf left = vload(rays->x), right = left, bottom = vload(rays->y), top = bottom;
-    for (int i = TEC_LANES; i < SIM_TILE_AREA; i += TEC_LANES) {
-        left = vmin(left, vload(rays->x + i));
-        right = vmax(right, vload(rays->x + i));
-        bottom = vmin(bottom, vload(rays->y + i));
-        top = vmax(top, vload(rays->y + i));
-    }
-    return (sim_bundle){-vlargest(-left), vlargest(right), -vlargest(-bottom), vlargest(top)};
-}
-
-TEC_INLINE void store_rays(sim_rays *rays, int i, vf x, vf y, vf z) {
-    const vf scale = 1 / vmax(z, vsplat(0.01F));
-    vstore(rays->x + i, x * scale);
-    vstore(rays->y + i, y * scale);
-}
-
-static void turn_rows(sim_rays *out, const sim_rays *rays, int tiles, const mat3 turns[SIM_TILE]) {
-    for (int y = 0; y < SIM_TILE; y++) {
-        const row right = narrow(turns[y].x), up = narrow(turns[y].y), ahead = narrow(turns[y].z);
-        for (int tile = 0; tile < tiles; tile++)
-            for (int i = y * SIM_TILE; i < (y + 1) * SIM_TILE; i += TEC_LANES)
-                store_rays(out + tile, i, project(right, rays + tile, i), project(up, rays + tile, i),
-                           project(ahead, rays + tile, i));
-    }
-}
-
-/* A ray r meets a surface at eye + r / n. On the dome, |n eye + r| = n R gives the nearness n. */
-static void meet_relief(sim_rays *out, const sim_rays *rays, vec3 eye, const sim_sight *panels, int count) {
-    const row from = narrow(eye);
-    const float room = (float)(SIM_DOME_RADIUS * SIM_DOME_RADIUS - dot(eye, eye));
-    vf nearness[VECTORS];
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vf x = vload(rays->x + i), y = vload(rays->y + i), outward = project(from, rays, i);
-        nearness[i / TEC_LANES] =
-            (outward + vsqrt(outward * outward + room * (x * x + y * y + 1))) * (1 / room);
-    }
-    for (const sim_sight *panel = panels; panel < panels + count; panel++) {
-        const row to_u = narrow(panel->to_texel.x), to_v = narrow(panel->to_texel.y);
-        const row to_w = narrow(panel->to_texel.z), to_nearness = narrow(panel->nearness);
-        for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-            const vf u = project(to_u, rays, i), v = project(to_v, rays, i), w = project(to_w, rays, i);
-            const vi inside = vmin(vmin(u, w - u), vmin(v, w - v)) > 0;
-            nearness[i / TEC_LANES] =
-                vmax(nearness[i / TEC_LANES], vkeep(inside, project(to_nearness, rays, i)));
+    const float per_radian = (float)(256 * (height - 2) / TEC_PI);
+    const float middle_u = (float)(width - 1) * 128 + 0.5F, middle_v = (float)(height - 1) * 128 + 0.5F;
+    for (; count > 0; blocks += BATCH, count -= BATCH) {
+        footprint found[BATCH];
+        for (int i = 0; i < tec_min(count, BATCH); i++) {
+            const sim_rays *rays = &canvas->rays[blocks[i]];
+            TEC_UNROLL
+            for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+                const vf x = vload(rays->x + vector * TEC_LANES), y = vload(rays->y + vector * TEC_LANES);
+                const vf east = project(right, x, y), north = project(ahead, x, y);
+                const vf latitude = vatan2(project(up, x, y), vsqrt(east * east + north * north));
+                locate(&found[i], vector, middle_u + per_radian * vatan2(east, north),
+                       middle_v - per_radian * latitude, width, height);
+            }
+            prefetch(&found[i], picture->texels, width);
+            __builtin_prefetch(&canvas->blocks[blocks[i]]);
         }
-    }
-    for (int i = 0; i < SIM_TILE_AREA; i += TEC_LANES) {
-        const vf n = nearness[i / TEC_LANES];
-        store_rays(out, i, vload(rays->x + i) + n * from.x, vload(rays->y + i) + n * from.y, 1 + n * from.z);
+        blend_blocks(canvas, blocks, tec_min(count, BATCH), found, picture);
     }
 }
 
-static void read_out(uint8_t *rgb, int width, const sim_tile *tiles, int y) {
-    for (int x = 0; x < width; x += SIM_TILE) {
-        const uint32_t *pixels = tiles[x / SIM_TILE].pixels + y * SIM_TILE;
-        for (int i = 0; i < SIM_TILE; i++) /* Each pixel overwrites the opacity of the one before. */
-            memcpy(rgb + 3 * (x + i), pixels + i, sizeof *pixels);
-    }
-}
-
-static void smear(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count,
-                  float weight) {
-    for (int i = 0; i < count; i += TEC_LANES)
-        vstore_u8(out + i, (1 - 2 * weight) * vload_u8(middle + i) +
-                               weight * (vload_u8(before + i) + vload_u8(after + i)));
-}
-
-static void develop(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise,
-                    float sigma) {
-    int i = 0;
-    for (; i + TEC_LANES <= count; i += TEC_LANES)
-        vstore_u8(out + i, brightness * vload_u8(film + i) + sigma * vload(noise + i));
-    if (i < count) {
-        uint8_t tail[TEC_LANES];
-        vstore_u8(tail, brightness * vload_u8(film + i) + sigma * vload(noise + i));
-        memcpy(out + i, tail, count - i);
-    }
-}
-
-TEC_DEFINE_KERNELS(sim_draw_kernels) = {draw_card,   draw_panorama, bound, turn_rows,
-                                        meet_relief, read_out,      smear, develop};
+TEC_DEFINE_KERNELS(sim_draw_kernels) = {find_blocks, draw_card, draw_panorama};

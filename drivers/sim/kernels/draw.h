@@ -1,16 +1,31 @@
-/* The simulator's pixel loops. A view is kept as square tiles, each a flat array, so no loop has a tail. */
+/* The loops that draw a view. It is kept as square blocks of pixels, each a whole number of vectors, so no
+ * loop has a tail. A tile is a square of blocks that follow each other in memory. All run row by row. */
 #ifndef TEC_SIM_DRAW_H
 #define TEC_SIM_DRAW_H
 
 #include "base/isa.h"
 #include "sim/scene.h"
 
-enum { SIM_TILE = 16, SIM_TILE_AREA = SIM_TILE * SIM_TILE };
+enum { SIM_BLOCK = 4, SIM_BLOCK_AREA = SIM_BLOCK * SIM_BLOCK };
+enum { SIM_TILE = 16, SIM_TILE_SIDE = SIM_TILE / SIM_BLOCK, SIM_TILE_BLOCKS = SIM_TILE_SIDE * SIM_TILE_SIDE };
 
-/** Pixel i of a tile looks along (x[i], y[i], 1). */
+/** Some of a tile's blocks, a bit for each. */
+typedef uint16_t sim_block_set;
+
+/** In the format of texels. */
 typedef struct {
-    float x[SIM_TILE_AREA], y[SIM_TILE_AREA];
+    uint32_t pixels[SIM_BLOCK_AREA];
+} sim_block;
+
+/** Pixel i of a block looks along (x[i], y[i], 1). */
+typedef struct {
+    float x[SIM_BLOCK_AREA], y[SIM_BLOCK_AREA];
 } sim_rays;
+
+/** The rays of block i of a tile lie within `radius` of x[i], and of y[i]. */
+typedef struct {
+    float x[SIM_TILE_BLOCKS], y[SIM_TILE_BLOCKS], radius;
+} sim_beams;
 
 /** Bounds on the x and y of some rays. */
 typedef struct {
@@ -23,35 +38,39 @@ typedef struct {
     vec3 nearness; /* Ray r meets the card at r / (nearness . r). */
 } sim_sight;
 
-/** In the format of texels. */
+/** A view that is being drawn. */
 typedef struct {
-    uint32_t pixels[SIM_TILE_AREA];
-} sim_tile;
+    sim_block *blocks;
+    const sim_rays *rays;   /* For each block. */
+    const sim_beams *beams; /* For each tile. */
+    sim_block_set *open;    /* For each tile: the blocks that are not yet opaque. */
+} sim_canvas;
+
+/** The block that holds a pixel, in a view of so many tiles a row. */
+static inline int sim_block_at(int x, int y, int columns) {
+    return (y / SIM_TILE * columns + x / SIM_TILE) * SIM_TILE_BLOCKS +
+           y % SIM_TILE / SIM_BLOCK * SIM_TILE_SIDE + x % SIM_TILE / SIM_BLOCK;
+}
+
+/** Lists the numbers of a tile's blocks, and returns how many. */
+static inline int sim_list_blocks(int *list, int tile, sim_block_set blocks) {
+    int count = 0;
+    for (unsigned rest = blocks; rest; rest &= rest - 1)
+        list[count++] = tile * SIM_TILE_BLOCKS + __builtin_ctz(rest);
+    return count;
+}
+
+/** Draws a picture, interpolated bilinearly, behind what some blocks hold. Closes those that are now opaque.
+ */
+typedef void sim_drawing(const sim_canvas *canvas, const int *blocks, int count, const mat3 *matrix,
+                         const sim_picture *picture);
 
 typedef struct {
-    /** Draws a picture behind what the tile holds: ray r shows texel (u / w, v / w), (u, v, w) = to_texel r,
-     *  interpolated bilinearly. Returns whether the whole tile is now opaque. */
-    bool (*draw_card)(sim_tile *tile, const sim_rays *rays, const mat3 *to_texel, const sim_picture *picture);
-    /** The same for a panorama, in which ray r has the direction to_world r. */
-    void (*draw_panorama)(sim_tile *tile, const sim_rays *rays, const mat3 *to_world,
-                          const sim_picture *picture);
-    sim_bundle (*bound)(const sim_rays *rays);
-    /** Multiplies the rays in row y of each tile by turns[y]. None is turned past 89.4 degrees. */
-    void (*turn_rows)(sim_rays *out, const sim_rays *rays, int tiles, const mat3 turns[SIM_TILE]);
-    /** Follows rays from `eye` to the nearest panel or the dome, and gives those points' rays from the
-     * origin. */
-    void (*meet_relief)(sim_rays *out, const sim_rays *rays, vec3 eye, const sim_sight *panels, int count);
-
-    /* Rows of a film, which have a tile to spare. */
-
-    /** One RGB row: row y of each tile in turn. */
-    void (*read_out)(uint8_t *rgb, int width, const sim_tile *tiles, int y);
-    /** out = (1 - 2 weight) middle + weight (before + after) */
-    void (*smear)(uint8_t *out, const uint8_t *middle, const uint8_t *before, const uint8_t *after, int count,
-                  float weight);
-    /** out = brightness film + sigma noise. Only `out` ends at `count`. */
-    void (*develop)(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise,
-                    float sigma);
+    /** Lists the open blocks of some tiles in which a card may show, and returns how many. */
+    int (*find_blocks)(int *blocks, const sim_canvas *canvas, const int *tiles, int count,
+                       const mat3 *to_texel, const sim_picture *picture);
+    sim_drawing *draw_card;     /* Ray r shows texel (u / w, v / w), where (u, v, w) = matrix r. */
+    sim_drawing *draw_panorama; /* Ray r has the direction matrix r. */
 } sim_draw_kernels;
 
 TEC_DECLARE_KERNELS(sim_draw_kernels);

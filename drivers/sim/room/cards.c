@@ -25,8 +25,8 @@ static void add_card(subject shown, const vec3 *corners, int count, vec3 lengthw
     const vec3 ahead = unit(shown.center), up = unit(cross(ahead, lengthwise));
     const mat3 axes = {cross(up, ahead), up, ahead};
     const extent bounds = bounds_of(axes, corners, count);
-    const int width = (int)ceil(density * (bounds.right - bounds.left)) + 2 * MARGIN + 1;
-    const int height = (int)ceil(density * (bounds.top - bounds.bottom)) + 2 * MARGIN + 1;
+    const int width = (int)ceil(density * (bounds.right - bounds.left)) + 2 * MARGIN + 2;
+    const int height = (int)ceil(density * (bounds.top - bounds.bottom)) + 2 * MARGIN + 2;
     const tec_point middle = {MARGIN - density * bounds.left, MARGIN + density * bounds.top};
     shown.to_ray = (mat3){times(axes.x, 1 / density), times(up, -1 / density),
                           unapply(axes, xyz(-middle.x / density, middle.y / density, 1))};
@@ -41,7 +41,7 @@ static void add_card(subject shown, const vec3 *corners, int count, vec3 lengthw
     if (!texels)
         return;
     kept->shown = shown;
-    kept->picture = (sim_picture){texels, width, height, room_paint, &kept->shown};
+    kept->picture = (sim_picture){texels, width, height, room_paint, &kept->shown, {}};
     assert(scene->count < MAX_CARDS);
     scene->cards[scene->count++] =
         (sim_card){&kept->picture, sim_projection(axes, density, middle),

@@ -163,11 +163,11 @@ static void paint_cell(const sim_picture *picture, int left, int top, int grid, 
                        const node *lower) {
     if (!upper[0].near && !upper[1].near && !lower[0].near && !lower[1].near)
         return;
-    for (int y = top; y < tec_min(top + grid, picture->height - 1); y++) {
+    for (int y = top; y < tec_min(top + grid, picture->height - 2); y++) {
         const double down = (double)(y - top) / grid;
         const vec3 first = mix(upper[0].gain, lower[0].gain, down),
                    last = mix(upper[1].gain, lower[1].gain, down);
-        for (int x = left; x < tec_min(left + grid, picture->width - 1); x++)
+        for (int x = left; x < tec_min(left + grid, picture->width - 2); x++)
             picture->texels[y * picture->width + x] =
                 paint_texel(picture->subject, x, y, mix(first, last, (double)(x - left) / grid));
     }
@@ -178,10 +178,10 @@ void room_paint(const sim_picture *picture) {
     const int grid = shown->part->shape == BOX ? FLAT_GRID : ROUND_GRID;
     blockers near;
     room_find_blockers(&near, shown->room, shown->part, shown->center, shown->radius);
-    for (int left = 1; left < picture->width - 1; left += BLOCK * grid) {
-        const int cells = tec_min(BLOCK, (picture->width - 2 - left) / grid + 1);
+    for (int left = 1; left < picture->width - 2; left += BLOCK * grid) {
+        const int cells = tec_min(BLOCK, (picture->width - 3 - left) / grid + 1);
         node rows[2][BLOCK + 1];
-        for (int row = 0, y = 1; y < picture->height - 1 + grid; row++, y += grid) {
+        for (int row = 0, y = 1; y < picture->height - 2 + grid; row++, y += grid) {
             node *lower = rows[row % 2], *upper = rows[1 - row % 2];
             for (int i = 0; i <= cells; i++)
                 lower[i] = light_node(shown, &near, left + i * grid, y, grid);
