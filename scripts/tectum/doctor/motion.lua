@@ -59,7 +59,8 @@ function Bench:sample(trace)
   until not self.camera.live or self.camera:ready() or self:now() - since_s > LONGEST_LATENCY_S
   self.frame = next_frame(self.camera)
   local image = self.frame.image
-  local point = self.thing and self.thing:find(image, view.fovea(image), image.width + image.height, LEAST_SCORE)
+  local point = self.thing
+    and self.thing:find(image, view.fovea(image), image.width + image.height, { least = LEAST_SCORE })
   trace.places[#trace.places + 1] = point and { time = self.frame.time, point = point }
 end
 

@@ -68,18 +68,17 @@ end
 --- The next winner that is away from the fovea and within the head's reach; nil when patience runs out.
 ---@param g tectum.Gaze
 ---@param values table
----@param is_wanted (fun(winner: tectum.Winner): boolean)? In place of being away from the fovea.
 ---@return tectum.Winner?
-local function choose(g, values, is_wanted)
-  is_wanted = is_wanted
-    or function(winner)
-      local image = g:frame().image
-      return view.distance(winner, view.fovea(image)) > values.nearest * image.width
-    end
+local function choose(g, values)
   local deadline = g:frame().time + values.patience
   repeat
     local winner = g:wait("winner", { timeout = math.max(0, deadline - g:frame().time) })
-    if winner and is_wanted(winner) and is_in_reach(g, winner) then
+    local image = g:frame().image
+    if
+      winner
+      and view.distance(winner, view.fovea(image)) > values.nearest * image.width
+      and is_in_reach(g, winner)
+    then
       return winner
     end
   until not winner
@@ -167,9 +166,7 @@ local POLICIES = {
       if g.learner.name == "geometric" and not g.learner:report().calibrated then
         return g:look(choose(g, values) or somewhere_near(g))
       end
-      local mover = choose(g, values, function(winner)
-        return pursuit.moves(g, winner)
-      end)
+      local mover = pursuit.await_mover(g, values.patience)
       if mover then
         pursuit.follow(g, mover, values.patience)
       else

@@ -50,7 +50,13 @@ local function plan_right(g, left, target, frame)
     return plan(eye, nil, target.right or left.goal)
   end
   local reach = DISPARITY_REACH * g.settings.max_disparity * frame.image.width
-  return plan(eye, patch.around(frame.image, left.point):find(frame.right, left.point, reach) or left.point)
+  -- The eyes are side by side, so disparities lie the way that a pan moves things, however the camera is rolled.
+  local panned = view.locate(left.learner, { pan = left.goal.pan + 1, tilt = left.goal.tilt }, left.from, frame.image)
+  local length = panned and view.distance(panned, left.point) or 0
+  local along = panned
+    and length > 0
+    and { x = (panned.x - left.point.x) / length, y = (panned.y - left.point.y) / length }
+  return plan(eye, patch.counterpart(frame.image, left.point, frame.right, reach, along or nil) or left.point)
 end
 
 --- Sends the head on its way.
