@@ -64,12 +64,14 @@ end
 ---@return tectum.Driver
 local function open(name, values)
   local handle, traits = core.open(name, flattened(values), axes.motor_speed(values), axes.motor_limits(values))
-  local driver = { name = name .. " head on " .. values.device, settings = values, traits = traits } ---@type any
+  local methods = {}
   for _, method in ipairs({ "move", "pose", "settled", "stop", "close" }) do
-    driver[method] = function(_, pose)
+    methods[method] = function(_, pose)
       return handle[method](handle, pose)
     end
   end
+  local driver = tables.merge(methods, { name = name .. " head on " .. values.device, settings = values })
+  driver.traits = traits
   local fits, problem = pcall(check_travel, driver.name, values, traits)
   if not fits then
     handle:close()
