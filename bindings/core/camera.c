@@ -163,10 +163,13 @@ static int camera_status(lua_State *L) {
 
 /* ---- Opening ---- */
 
+/* 0 for nil or false. */
+static double optional_number(lua_State *L, int index, const char *key) {
+    return boolean_field(L, index, key) ? number_field(L, index, key) : 0;
+}
+
 static tec_camera_patience check_patience(lua_State *L, int index) {
-    return (tec_camera_patience){number_field(L, index, "timeout"), boolean_field(L, index, "reconnect")
-                                                                        ? number_field(L, index, "reconnect")
-                                                                        : 0};
+    return (tec_camera_patience){number_field(L, index, "timeout"), optional_number(L, index, "reconnect")};
 }
 
 static tec_lock_setting check_lock(lua_State *L, int index, const char *key) {
@@ -199,6 +202,7 @@ static int open_v4l2(lua_State *L) {
 static int open_stream(lua_State *L) {
     static const char *const TRANSPORTS[] = {"tcp", "udp", nullptr};
     tec_stream_settings settings = {.url = check_text(L, 1, "the url"),
+                                    .fps = optional_number(L, 2, "fps"),
                                     .over_udp = choice_field(L, 2, "transport", TRANSPORTS) == 1,
                                     .verify = boolean_field(L, 2, "verify")};
     if (!lua_isnoneornil(L, 3))

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     const char *url;
     enum { TEC_LIVE_UNLESS_FINITE, TEC_LIVE, TEC_RECORDED } pace;
+    double fps;    /* 0 for the rate that it states. */
     bool over_udp; /* For RTSP. */
     bool verify;   /* The certificate of an HTTPS server. */
 } tec_stream_settings;

@@ -125,7 +125,9 @@ static tec_status run_connection(tec_camera *camera, tec_error *err) {
     while (status == TEC_OK && !camera->context.closing) {
         source_frame got = {};
         status = camera->type->grab(camera->source, &got, err);
-        if (status != TEC_OK || !got.frame || (status = convert(camera, &got, err)) != TEC_OK)
+        if (status == TEC_OK && got.frame)
+            status = convert(camera, &got, err);
+        if (status != TEC_OK || !got.frame)
             break;
         number(camera, &got);
         publish(camera, TEC_FRAME_WAITING);

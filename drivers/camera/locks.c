@@ -55,9 +55,9 @@ static tec_lock_setting lock(const lock_job *job, const lockable *what, tec_lock
         tec_v4l2_control(job->device, what->value_id, &range) && get(job, what->value_id, &found);
     const bool has_mode = get(job, what->mode_id, &mode);
     if (!has_value && (!has_mode || wanted.how == TEC_LOCK_AT_VALUE))
-        return (tec_lock_setting){TEC_LEAVE};
+        return (tec_lock_setting){.how = TEC_LEAVE};
     if (has_mode && !change(job, what->mode_id, what->manual))
-        return (tec_lock_setting){TEC_LEAVE};
+        return (tec_lock_setting){.how = TEC_LEAVE};
     if (!has_value)
         return wanted;
     const int32_t value =

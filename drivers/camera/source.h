@@ -61,7 +61,8 @@ tec_status survey_device(tec_camera_survey *survey, const char *path, tec_error 
 typedef struct {
     const char *name;
     uint32_t code;             /* V4L2_PIX_FMT_... */
-    enum AVPixelFormat layout; /* AV_PIX_FMT_NONE for JPEG. */
+    enum AVPixelFormat layout; /* What it is unpacked to; AV_PIX_FMT_NONE for JPEG. */
+    int bytes;                 /* For each pixel of a row. */
 } pixel_format;
 
 /** nullptr for one that cannot be read. */

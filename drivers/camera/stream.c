@@ -47,8 +47,9 @@ static tec_status cannot_connect(stream_source *self, int code, tec_error *err) 
             "it sends no video that can be read; give the address of the stream itself, not "
             "of a page or a playlist");
     return tec_device_fail(err, "missing", "cannot connect: %s; check the address%s", av_err2str(code),
-                           self->settings.verify ? ", and for a self-signed certificate set verify = false"
-                                                 : "");
+                           self->settings.verify && av_strstart(self->url, "https:", nullptr)
+                               ? ", and for a self-signed certificate set verify = false"
+                               : "");
 }
 
 static int open_input(stream_source *self) {
@@ -117,6 +118,8 @@ static tec_status connect_stream(void *source, source_context *context, tec_erro
     const AVRational rate = av_guess_frame_rate(media->format, media->stream, nullptr);
     tec_camera_mode *mode = &context->traits.mode;
     mode->fps = rate.num > 0 && rate.den > 0 && av_q2d(rate) <= 1000 ? av_q2d(rate) : 30;
+    if (self->settings.fps > 0)
+        mode->fps = self->settings.fps;
     snprintf(mode->format, sizeof mode->format, "%s", avcodec_get_name(media->stream->codecpar->codec_id));
     return TEC_OK;
 }
@@ -140,10 +143,10 @@ static void note_damage(stream_source *self) {
 
 static int feed_decoder(stream_source *self) {
     struct connection *now = &self->now;
-    int code;
-    if (self->context->traits.live)
-        code = av_read_frame(now->media.format, now->packet);
-    else if ((code = read_packet(&now->media, now->packet)) == AVERROR_EOF)
+    const bool live = self->context->traits.live;
+    const int code =
+        live ? av_read_frame(now->media.format, now->packet) : read_packet(&now->media, now->packet);
+    if (!live && code == AVERROR_EOF)
         return avcodec_send_packet(now->decoder, nullptr);
     if (code >= 0 && now->packet->stream_index == now->media.stream->index && now->packet->size > 0 &&
         avcodec_send_packet(now->decoder, now->packet) < 0)

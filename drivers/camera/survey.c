@@ -7,13 +7,14 @@ static void add_mode(tec_camera_survey *survey, tec_camera_mode mode, struct v4l
         survey->modes[survey->mode_count++] = mode;
 }
 
-/* Of a range of rates, the highest. */
+/* Of a range of rates, the highest; for a format that cannot be read, none. */
 static void add_rates(tec_camera_survey *survey, const tec_v4l2 *device, tec_camera_mode mode, uint32_t width,
                       uint32_t height) {
     mode.width = (int32_t)width;
     mode.height = (int32_t)height;
     struct v4l2_frmivalenum rate = {.pixel_format = mode.code, .width = width, .height = height};
-    for (; rate.index < TEC_MAX_MODES && tec_v4l2_ask(device, VIDIOC_ENUM_FRAMEINTERVALS, &rate) == 0;
+    for (; mode.usable && rate.index < TEC_MAX_MODES &&
+           tec_v4l2_ask(device, VIDIOC_ENUM_FRAMEINTERVALS, &rate) == 0;
          rate.index++)
         add_mode(survey, mode, rate.type == V4L2_FRMIVAL_TYPE_DISCRETE ? rate.discrete : rate.stepwise.min);
     if (rate.index == 0)

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 enum { BUFFERS = 4, MAX_BUFFERS = VIDEO_MAX_FRAME };
+constexpr double RECENT_S = 0.1;
 
 typedef struct {
     tec_v4l2_settings settings;
@@ -71,8 +72,8 @@ static tec_status set_format(v4l2_source *self, tec_error *err) {
     struct v4l2_pix_format *pix = &format.fmt.pix;
     tec_v4l2_ask(&self->device, VIDIOC_G_FMT, &format);
     if ((int)pix->width != mode.width || (int)pix->height != mode.height || pix->pixelformat != mode.code)
-        format = (struct v4l2_format){format.type, .fmt.pix = {mode.width, mode.height, mode.code}};
-    pix->field = V4L2_FIELD_NONE;
+        format = (struct v4l2_format){
+            format.type, .fmt.pix = {mode.width, mode.height, mode.code, .field = V4L2_FIELD_NONE}};
     const int code = tec_v4l2_ask(&self->device, VIDIOC_S_FMT, &format);
     if (code != 0)
         return tec_v4l2_fail(err, code, "set its format");
@@ -126,8 +127,13 @@ static tec_status start_streaming(v4l2_source *self, tec_error *err) {
 
 /* ---- Frames ---- */
 
+static double stamp_of(const struct v4l2_buffer *info, double otherwise) {
+    const bool monotonic = (info->flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
+    return monotonic ? (double)info->timestamp.tv_sec + 1e-6 * (double)info->timestamp.tv_usec : otherwise;
+}
+
 /* Empties the queue, and keeps its last buffer. A queue that filled up has stopped taking frames, so even its
- * last is old; then, as when it is empty, the answer is EAGAIN. */
+ * last may be old; then, as when it is empty, the answer is EAGAIN. */
 static int dequeue_newest(const v4l2_source *self, buffer *newest) {
     uint32_t held[MAX_BUFFERS];
     int count = 0, code = 0;
@@ -135,16 +141,14 @@ static int dequeue_newest(const v4l2_source *self, buffer *newest) {
         held[count++] = b.info.index;
     if (code != 0 && code != EAGAIN)
         return code;
-    const bool fresh = count > 0 && count < tec_max(2, self->count - 1);
-    for (int i = 0; i < count - fresh; i++)
-        if ((code = enqueue(self, held[i])) != 0)
+    const bool was_full = count >= tec_max(2, self->count - 1);
+    const bool fresh = count > 0 && (!was_full || tec_now() - stamp_of(&newest->info, 0) < RECENT_S);
+    for (int i = 0; i < count - fresh; i++) {
+        code = enqueue(self, held[i]);
+        if (code != 0)
             return code;
+    }
     return fresh ? 0 : EAGAIN;
-}
-
-static double stamp_of(const struct v4l2_buffer *info, double arrival_s) {
-    const bool monotonic = (info->flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
-    return monotonic ? (double)info->timestamp.tv_sec + 1e-6 * (double)info->timestamp.tv_usec : arrival_s;
 }
 
 static bool unpack_buffer(v4l2_source *self, const buffer *b) {
@@ -165,7 +169,8 @@ static int try_grab(v4l2_source *self, source_frame *got) {
     const double arrival_s = tec_now();
     const bool whole = unpack_buffer(self, &b);
     self->context->damaged += !whole;
-    if ((code = enqueue(self, b.info.index)) != 0 || !whole)
+    code = enqueue(self, b.info.index);
+    if (code != 0 || !whole)
         return code ? code : EAGAIN;
     *got = (source_frame){self->pixels.frame, plan_plain_view(self->pixels.frame),
                           stamp_of(&b.info, arrival_s), arrival_s, b.info.sequence};

@@ -65,7 +65,7 @@ frame_view plan_view(const media_source *source, AVFrame *first) {
 }
 
 frame_view plan_plain_view(const AVFrame *first) {
-    return plan(first, first->width, (struct orientation){}, SWS_POINT);
+    return plan(first, first->width, (struct orientation){}, FAST);
 }
 
 /* In place: each row of 16-bit samples becomes a row of 8-bit ones. */

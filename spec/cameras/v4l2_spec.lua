@@ -66,8 +66,7 @@ describe("a V4L2 camera", function()
   end)
 
   it("skips frames that are flagged or short, and names a camera that sends only those", function()
-    check(
-      [[
+    check([[
       local whole = ("\9"):rep(64 * 48)
       webcam.plug("cam", { flag_every = 3, frames = { ("\1"):rep(64 * 48), whole, whole:sub(2) } })
       local camera = T.camera { "v4l2", device = "cam", reconnect = false }
@@ -77,8 +76,8 @@ describe("a V4L2 camera", function()
       end
       camera:close()
       webcam.plug("cam", { flag_every = 1 })
-      assert.matches("only damaged frames", webcam.failure("garbled", T.camera, { "v4l2", device = "cam", timeout = 0.5 }))]]
-    )
+      local message = webcam.failure("garbled", T.camera, { "v4l2", device = "cam", timeout = 0.5 })
+      assert.matches("only damaged frames", message)]])
   end)
 
   it("gives the kernel's stamp less the latency, and counts drops across a wrap of the sequence", function()
@@ -101,7 +100,7 @@ describe("a V4L2 camera", function()
     check([[
       local camera = T.camera { "v4l2", device = webcam.plug("cam", { age_ms = 100 }) }
       local moved = T.clock()
-      assert.is_true(camera:read(moved).time - 1 / camera.fps >= moved)
+      assert.is_true(camera:read_after(moved).time - 1 / camera.fps >= moved)
       local paused = T.clock()
       os.execute(("kill -STOP %d; sleep 0.8; kill -CONT %d"):format(uv.os_getpid(), uv.os_getpid()))
       local old = 0 -- One may have been on its way when the pause began.
@@ -131,18 +130,15 @@ describe("a V4L2 camera", function()
     check([[
       local camera = T.camera { "v4l2", device = webcam.plug("cam", { exposure = 1 }), exposure = 0.005 }
       local before = camera:read()
-      os.remove("cam")
       os.remove("cam.log")
-      while camera:ready(0.3) do before = camera:read() end
-      webcam.plug("cam", { exposure = 1 })
+      webcam.plug("cam", { exposure = 1, plug = 2 })
+      repeat camera:read() until camera:status().reconnects == 1
       local after = camera:read()
-      while camera:status().reconnects == 0 do after = camera:read() end
-      assert.is_true(after.index > before.index + 20 and after.time > before.time + 0.3)
+      assert.is_true(after.index > before.index + 15 and after.time > before.time + 0.15)
       assert.equal(50, select(2, webcam.writes("cam")).exposure)
-      camera = T.camera { "v4l2", device = "cam", reconnect = 0.3 }
-      os.remove("cam")
-      while camera:ready(0.1) and pcall(camera.read, camera) do end
-      webcam.plug("cam", { model = 2 })
+      camera:close()
+      camera = T.camera { "v4l2", device = "cam", exposure = false, reconnect = 0.3 }
+      webcam.plug("cam", { model = 2, plug = 3 })
       assert.matches("did not come back within 0.3 s", webcam.loss("hangup", camera))]])
   end)
 
@@ -251,6 +247,14 @@ describe("a V4L2 camera", function()
         assert.same(AS_FOUND, (select(2, webcam.writes(scratch.folder .. "/cam"))))
       end)
     end
+
+    it("restores them at a signal, and locks them again if the script goes on", function()
+      check(OPEN .. [[
+        pcall(kill, "sigint", uv.os_getpid())
+        assert.equal(3, select(2, webcam.writes("cam")).auto_exposure)
+        repeat camera:read() until select(2, webcam.writes("cam")).white == 6500
+        assert.equal(80, select(2, webcam.writes("cam")).exposure)]])
+    end)
 
     it("leaves alone those that are off, and only warns of one that is missing", function()
       local output = check([[

@@ -65,6 +65,7 @@ typedef struct {
     uint8_t *maps[BUFFERS];
     struct v4l2_buffer queue[BUFFERS]; /* The first `filled` hold frames, and the rest up to `queued` wait. */
     int filled, queued, lock;
+    long plug; /* A new number is an unplug too, however quick. */
     bool gone;
 } device;
 
@@ -78,8 +79,8 @@ static size_t read_file(const char *path, void *bytes, size_t capacity) {
 }
 
 static const char *line_of(const setup *s, const char *after, const char *key) {
-    char start[32] = "\n";
-    strcat(strncat(start, key, 20), " ");
+    char start[32];
+    snprintf(start, sizeof start, "\n%s ", key);
     const char *found = strstr(after ? after : s->text, start);
     return found ? found + strlen(start) : nullptr;
 }
@@ -117,7 +118,7 @@ static int find_control(const setup *s, uint32_t id) {
 
 static void note(const device *d, const char *text) {
     char path[PATH + 8];
-    strcat(strcpy(path, d->path), ".log"); /* NOLINT(clang-analyzer-security.insecureAPI.strcpy): it fits. */
+    snprintf(path, sizeof path, "%s.log", d->path);
     const int file = openat(AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0600);
     if (write(file, text, strlen(text)) < 0)
         abort();
@@ -254,17 +255,19 @@ static int answer(device *d, const setup *s, int descriptor, uint32_t request, v
     case VIDIOC_QUERYCAP:
         return identify(s, argument);
     case VIDIOC_ENUM_FMT:
-        if ((m = enumerate(s, (mode){}, 0, a->code.index)))
+        m = enumerate(s, (mode){}, 0, a->code.index);
+        if (m)
             a->code.pixelformat = m->code;
         return m ? 0 : EINVAL;
     case VIDIOC_ENUM_FRAMESIZES:
-        if ((m = enumerate(s, (mode){.code = a->size.pixel_format}, 4, a->size.index)))
+        m = enumerate(s, (mode){.code = a->size.pixel_format}, 4, a->size.index);
+        if (m)
             a->size.discrete = (struct v4l2_frmsize_discrete){m->width, m->height};
         a->size.type = V4L2_FRMSIZE_TYPE_DISCRETE;
         return m ? 0 : EINVAL;
     case VIDIOC_ENUM_FRAMEINTERVALS:
-        if ((m = enumerate(s, (mode){a->rate.pixel_format, a->rate.width, a->rate.height, 0}, 12,
-                           a->rate.index)))
+        m = enumerate(s, (mode){a->rate.pixel_format, a->rate.width, a->rate.height, 0}, 12, a->rate.index);
+        if (m)
             a->rate.discrete = (struct v4l2_fract){1, m->fps};
         a->rate.type = V4L2_FRMIVAL_TYPE_DISCRETE;
         return m ? 0 : EINVAL;
@@ -316,10 +319,12 @@ int open(const char *path, int flags, ...) {
     setup s;
     if (!(flags & O_NOCTTY) || strlen(path) >= PATH || !read_setup(path, &s))
         return openat(AT_FDCWD, path, flags, permissions);
-    if ((errno = (int)number(&s, "open_error")))
+    errno = (int)number(&s, "open_error");
+    if (errno)
         return -1;
     const int descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     device *d = devices[descriptor] = calloc(1, sizeof *d);
+    d->plug = number(&s, "plug");
     memcpy(d->path, path, strlen(path) + 1);
     for (int i = 0; i < CONTROL_COUNT; i++)
         d->values[i] = CONTROLS[i].value;
@@ -335,7 +340,7 @@ int ioctl(int descriptor, unsigned long request, ...) {
     if (!d)
         return ((typeof(&ioctl))dlsym(RTLD_NEXT, "ioctl"))(descriptor, request, argument);
     setup s;
-    d->gone |= !read_setup(d->path, &s);
+    d->gone |= !read_setup(d->path, &s) || number(&s, "plug") != d->plug;
     errno = d->gone ? ENODEV : answer(d, &s, descriptor, request, argument);
     return errno ? -1 : 0;
 }

@@ -53,7 +53,7 @@ end
 ---@param key string
 ---@return number[]
 local function numbers_of(path, values, key)
-  local data = type(values[key]) == "table" and values[key].data
+  local data = type(values[key]) == "table" and values[key].data ---@type any
   if type(data) ~= "table" then
     refuse(path, "it has no %s with its data", key)
   end

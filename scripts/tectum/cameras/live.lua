@@ -1,4 +1,5 @@
 --- What V4L2 cameras and streams share: frames that a thread of the driver collects.
+local base = require("tectum.core.base")
 local errors = require("tectum.errors")
 local framing = require("tectum.cameras.framing")
 local settings = require("tectum.settings")
@@ -6,6 +7,7 @@ local tables = require("tectum.tables")
 local live = {}
 
 local SLICE_S = 0.05 -- Of a wait, so that Ctrl-C is seen.
+local MAX_AHEAD_S = 60
 
 --- The settings of both.
 ---@param timeout_s number
@@ -49,16 +51,18 @@ function live.checked(name, answer, message, cause)
 end
 
 --- Reads until a frame's whole exposure, which is at most a period, comes after a time.
----@param camera { fps: number, live: boolean, next: fun(self: any): tectum.Frame? }
----@param after number?
+---@param camera { fps: number, live: boolean, read: fun(self: any): tectum.Frame? }
+---@param after number As T.clock() gives it.
 ---@return tectum.Frame?
 function live.read_after(camera, after)
-  if after ~= nil and not (settings.is_finite(after) and camera.live) then
-    errors.usage("read: only a live camera takes a time, as T.clock() gives it; not %s", errors.describe(after))
+  if not camera.live then
+    errors.usage("read_after: this camera is a recording, and does not keep the time of T.clock()")
+  elseif not (settings.is_finite(after) and after <= base.clock() + MAX_AHEAD_S) then
+    errors.usage("read_after takes a T.clock() at most %s s ahead, not %s", MAX_AHEAD_S, errors.describe(after))
   end
-  local frame = camera:next()
-  while frame and after and frame.time - 1 / camera.fps < after do
-    frame = camera:next()
+  local frame = camera:read()
+  while frame and frame.time - 1 / camera.fps < after do
+    frame = camera:read()
   end
   return frame
 end
@@ -80,7 +84,7 @@ end
 ---@field package device any
 ---@field package framing tectum.Framing
 ---@field package latency number
-local Camera = { read = live.read_after }
+local Camera = { read_after = live.read_after }
 Camera.__index = Camera
 
 --- Returns once the device has its first frame. If that fails, it is closed.
@@ -121,9 +125,8 @@ function Camera:await()
   return state == "frame"
 end
 
----@package
 ---@return tectum.Frame?
-function Camera:next()
+function Camera:read()
   while self:await() do
     local frame = self.device:take()
     if frame then

@@ -37,7 +37,7 @@ pair.schema = settings.declare("camera", fields)
 ---@field package unpaired integer Frames since the last pair.
 ---@field package ended boolean?
 ---@field package first integer?
-local Pair = { read = live.read_after }
+local Pair = { read_after = live.read_after }
 Pair.__index = Pair
 
 ---@param camera tectum.PairCamera
@@ -112,7 +112,7 @@ end
 ---@return boolean
 function Pair:ready()
   for _, side in ipairs(self.live and SIDES or {}) do
-    local eye = self[side]
+    local eye = self[side] --[[@as tectum.Camera]]
     if not self.ended and (side == "left" or self.latest.left) and eye.ready and eye:ready() then
       self:advance(side)
     end
@@ -120,9 +120,8 @@ function Pair:ready()
   return not self.live or self.found ~= nil or self.ended == true
 end
 
----@package
 ---@return tectum.Frame?
-function Pair:next()
+function Pair:read()
   self:ready()
   while not (self.found or self.ended) do
     self:advance(self:behind())
@@ -142,8 +141,9 @@ end
 
 function Pair:close()
   for _, side in ipairs(SIDES) do
-    if self[side] and self[side].close then
-      self[side]:close()
+    local eye = self[side] --[[@as tectum.Camera?]]
+    if eye and eye.close then
+      eye:close()
     end
   end
 end

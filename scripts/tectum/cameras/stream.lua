@@ -44,10 +44,7 @@ end
 function stream.new(given)
   local values = stream.schema:resolve(given)
   local frames = framing.new(values)
-  values.verify = values.verify and values.url:find("^https?:") ~= nil
-  local camera = live.new(name_of(values.url), core.stream(values.url, values, values.live), frames, values)
-  camera.fps = values.fps or camera.fps
-  return camera
+  return live.new(name_of(values.url), core.stream(values.url, values, values.live), frames, values)
 end
 
 return stream

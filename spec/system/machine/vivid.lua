@@ -106,14 +106,14 @@ describe("vivid", function()
       assert_bars(camera:read().image)
     end
     assert.is_true(camera:status().damaged > 0)
-    assert_bars(camera:read(T.clock()).image)
+    assert_bars(camera:read_after(T.clock()).image)
   end)
 
   it("reconnects after an unplug", function()
     open({ device = "/dev/video2", reconnect = 30 })
     local before = camera:read()
     control("/dev/video2", "-c", "disconnect=1") -- It is back once nobody has it open.
-    local frame = camera:read(T.clock())
+    local frame = camera:read_after(T.clock())
     assert.equal(1, camera:status().reconnects)
     assert.is_true(frame.index > before.index)
     assert_bars(frame.image)
