@@ -28,8 +28,12 @@ static void add_card(subject shown, const vec3 *corners, int count, vec3 lengthw
     const int width = (int)ceil(density * (bounds.right - bounds.left)) + 2 * MARGIN + 2;
     const int height = (int)ceil(density * (bounds.top - bounds.bottom)) + 2 * MARGIN + 2;
     const tec_point middle = {MARGIN - density * bounds.left, MARGIN + density * bounds.top};
-    shown.to_ray = (mat3){times(axes.x, 1 / density), times(up, -1 / density),
-                          unapply(axes, xyz(-middle.x / density, middle.y / density, 1))};
+    const mat3 to_ray = {times(axes.x, 1 / density), times(up, -1 / density),
+                         unapply(axes, xyz(-middle.x / density, middle.y / density, 1))};
+    const bool flat = shown.part->shape == BOX;
+    const mat3 own_axes = flat ? shown.face.axes : shown.part->axes;
+    shown.to_ray = relate(to_ray, own_axes);
+    shown.eye = times(apply(own_axes, flat ? shown.face.corner : shown.part->center), -1);
     for (int i = 0; i < count; i++)
         shown.radius = larger(shown.radius, length(minus(corners[i], shown.center)));
 

@@ -1,9 +1,9 @@
 /* Paints a card's picture. Patterns and edges are worked out at every texel; light, which is dear and changes
  * slowly, on a coarser grid. */
-#include "sim/room/room.h"
+#include "sim/room/kernels/light.h"
 
 #define FILTER 1.15 /* The width over which a texel averages, in texels. */
-enum { FLAT_GRID = 6, ROUND_GRID = 2, BLOCK = 32 /* cells */, MAX_STEPS = 64 };
+enum { FLAT_GRID = 6, ROUND_GRID = 2, BLOCK = 31 /* cells, between whole vectors of nodes */, MAX_STEPS = 64 };
 
 /* What a ray finds. If it misses, that is the nearest point of the surface. */
 typedef struct {
@@ -19,10 +19,9 @@ static double covered(double x, double size, double blur) {
     return between(x, -lap, size + lap, blur);
 }
 
-static sample meet_face(const subject *shown, vec3 ray) {
+[[gnu::always_inline]] static inline sample meet_face(const subject *shown, vec3 d) {
     const face *side = &shown->face;
-    const vec3 eye = times(apply(side->axes, side->corner), -1), d = apply(side->axes, ray);
-    const vec3 right = apply(side->axes, shown->to_ray.x), down = apply(side->axes, shown->to_ray.y);
+    const vec3 eye = shown->eye, right = shown->to_ray.x, down = shown->to_ray.y;
     const double slope = 1 / smaller(d.z, -1e-4), t = -eye.z * slope, x = d.x * slope, y = d.y * slope;
     const double u = eye.x + t * d.x, v = eye.y + t * d.y;
     const double du = FILTER * t * norm(right.x - x * right.z, down.x - x * down.z);
@@ -91,7 +90,7 @@ static spot spot_on(const part *solid, vec3 p, vec3 normal, double blur) {
 /* Steps along the ray by the distance to the surface, and keeps the closest approach. */
 static sample meet_solid(const subject *shown, vec3 ray) {
     const part *solid = shown->part;
-    const vec3 eye = times(apply(solid->axes, solid->center), -1), d = apply(solid->axes, unit(ray));
+    const vec3 eye = shown->eye, d = unit(ray);
     const double middle = -dot(eye, d), blur = FILTER * middle / shown->room->density;
     const double radius = larger(solid->rounding - blur / 2, 0), end = middle + shown->radius;
     double least = INFINITY, closest = middle, t = middle - shown->radius;
@@ -114,7 +113,7 @@ static sample meet_solid(const subject *shown, vec3 ray) {
     return found;
 }
 
-static sample meet(const subject *shown, int x, int y) {
+[[gnu::always_inline]] static inline sample meet(const subject *shown, int x, int y) {
     const vec3 ray = unapply(shown->to_ray, xyz(x, y, 1));
     return shown->part->shape == BOX ? meet_face(shown, ray) : meet_solid(shown, ray);
 }
@@ -125,15 +124,25 @@ typedef struct {
     bool near;
 } node;
 
-static node light_node(const subject *shown, const blockers *near, int x, int y, int grid) {
-    const sample found = meet(shown, x, y);
-    if (found.miss > 2 * grid)
-        return (node){{1, 1, 1}, false};
+static void light_row(node *nodes, int count, const subject *shown, const blockers *near, int left, int y, int grid) {
     const double glow = shown->part->look.glow;
-    vec3 light = {1, 1, 1};
-    if (glow < 1)
-        light = mix(room_light(shown->room, near, found.point, found.normal), light, glow);
-    return (node){{sqrt(light.x), sqrt(light.y), sqrt(light.z)}, found.miss < grid + 2};
+    probe probes[BLOCK + 1];
+    node *lit[BLOCK + 1];
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+        const sample met = meet(shown, left + i * grid, y);
+        nodes[i] = (node){{1, 1, 1}, met.miss < grid + 2};
+        if (met.miss <= 2 * grid && glow < 1) {
+            probes[found] = (probe){met.point, met.normal};
+            lit[found++] = &nodes[i];
+        }
+    }
+    vec3 light[BLOCK + 1];
+    TEC_KERNELS(room_light_kernels)->shine(light, shown->room, near, probes, found);
+    for (int i = 0; i < found; i++) {
+        const vec3 total = mix(light[i], xyz(1, 1, 1), glow);
+        lit[i]->gain = xyz(sqrt(total.x), sqrt(total.y), sqrt(total.z));
+    }
 }
 
 /* Bright light fades to white instead of clipping. */
@@ -183,8 +192,7 @@ void room_paint(const sim_picture *picture) {
         node rows[2][BLOCK + 1];
         for (int row = 0, y = 1; y < picture->height - 2 + grid; row++, y += grid) {
             node *lower = rows[row % 2], *upper = rows[1 - row % 2];
-            for (int i = 0; i <= cells; i++)
-                lower[i] = light_node(shown, &near, left + i * grid, y, grid);
+            light_row(lower, cells + 1, shown, &near, left, y, grid);
             for (int i = 0; row > 0 && i < cells; i++)
                 paint_cell(picture, left + i * grid, y - grid, grid, upper + i, lower + i);
         }

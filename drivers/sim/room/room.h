@@ -38,6 +38,11 @@ typedef struct {
     vec3 sweep; /* It moves this far either way. */
 } part;
 
+/** An eighth of the surface of a part's box. */
+static inline double breadth_of(const part *box) {
+    return box->half.x * box->half.y + box->half.y * box->half.z + box->half.z * box->half.x;
+}
+
 typedef struct {
     vec3 position, power;
     double radius;
@@ -98,7 +103,7 @@ void room_lamp(site base, vec3 position, vec3 power, double radius);
 /** Lists the parts so that each comes after those it hides. The first `fixed` keep their places. */
 void room_order(const room *model, int fixed, int order[MAX_PARTS]);
 
-/* ---- light.c ---- */
+/* ---- blockers.c ---- */
 
 /** The parts that may darken a sphere: for each lamp, for the sun, and for the light from all around. */
 enum { SUN = MAX_LAMPS, AMBIENT, SOURCES, MAX_BLOCKERS = 256 };
@@ -108,8 +113,6 @@ typedef struct {
 } blockers;
 
 void room_find_blockers(blockers *found, const room *model, const part *lit, vec3 center, double radius);
-/** The linear light that falls on a surface. */
-vec3 room_light(const room *model, const blockers *near, vec3 point, vec3 normal);
 
 /* ---- cards.c and paint.c ---- */
 
@@ -129,6 +132,7 @@ typedef struct {
     extent piece;
     vec3 center; /* With `radius`, a sphere around it. */
     double radius;
+    vec3 eye; /* From the face's corner or the part's center, and in its axes, as is the next. */
     mat3 to_ray; /* Texel (x, y) looks along to_ray' (x, y, 1). */
 } subject;
 

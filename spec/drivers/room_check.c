@@ -1,11 +1,7 @@
-/* Lamps, sun and ambient light, with soft shadows worked out from the box around each part. */
-#include "sim/room/room.h"
+/* The room's light, against plain arithmetic in double precision. */
+#include "check.h"
+#include "sim/room/kernels/light.h"
 
-#define AMBIENT_REACH 0.7 /* m */
-#define SUN_DISTANCE 12   /* The sun is a lamp this far away, */
-#define SUN_RADIUS 0.2    /* and this large. */
-
-/* From a point to the nearest one of a part's box, both in the part's axes. */
 static inline vec3 to_box(const part *box, vec3 point) {
     return minus(xyz(tec_clamp(point.x, -box->half.x, box->half.x),
                      tec_clamp(point.y, -box->half.y, box->half.y),
@@ -21,8 +17,6 @@ static bool both_beyond(double a, double b, double half) {
     return smaller(a, b) >= half - 1e-4 || larger(a, b) <= 1e-4 - half;
 }
 
-/* The share of a beam that a box stops, judged along one axis of the box: there the beam passes through (x,
- * y) along (dx, dy), and the box is a rectangle. */
 static inline double stopped(double x, double y, double dx, double dy, double half_x, double half_y,
                              double beam) {
     const double offset = fabs(x * dy - y * dx), reach = half_x * fabs(dy) + half_y * fabs(dx);
@@ -49,8 +43,6 @@ static double unshadowed(const blockers *near, int source, vec3 point, vec3 posi
     return share;
 }
 
-/* A box hides more of the surroundings the nearer and broader it is, and the higher it rises off the surface.
- */
 static double openness(const blockers *near, vec3 point, vec3 normal) {
     double share = 1;
     for (int i = 0; i < near->counts[AMBIENT]; i++) {
@@ -70,7 +62,6 @@ static double openness(const blockers *near, vec3 point, vec3 normal) {
     return 0.16 + 0.84 * share;
 }
 
-/* The share of the sun that the window lets through to a point. */
 static double through_window(const sunlight *sun, vec3 point) {
     const vec3 p = seen_by(sun->wall, point), d = apply(sun->wall->axes, sun->toward);
     const vec3 crossing = plus(along(p, d, -p.z / d.z), sun->wall->half);
@@ -80,7 +71,7 @@ static double through_window(const sunlight *sun, vec3 point) {
            between(crossing.y, hole.bottom, hole.top, blur);
 }
 
-vec3 room_light(const room *model, const blockers *near, vec3 point, vec3 normal) {
+static vec3 light_on(const room *model, const blockers *near, vec3 point, vec3 normal) {
     const vec3 from_below = {0.47, 0.42, 0.36}, from_above = {0.44, 0.45, 0.48};
     vec3 light = times(mix(from_below, from_above, 0.5 + 0.5 * normal.y), openness(near, point, normal));
     for (int i = 0; i < model->lamp_count; i++) {
@@ -102,35 +93,44 @@ vec3 room_light(const room *model, const blockers *near, vec3 point, vec3 normal
     return light;
 }
 
-static void note(blockers *found, int source, const part *box) {
-    if (found->counts[source] < MAX_BLOCKERS)
-        found->parts[source][found->counts[source]++] = box;
+static vec3 random_point(tec_random *random, double low, double high) {
+    const double x = tec_random_uniform(random, low, high), y = tec_random_uniform(random, low, high);
+    return xyz(x, y, tec_random_uniform(random, low, high));
 }
 
-/* Whether a box may reach into the beam from a sphere to a source, and be large enough there to matter. */
-static bool may_block(const part *box, vec3 center, double radius, vec3 source, double source_radius) {
-    const vec3 beam = minus(source, center), half = box->half;
-    const double t = tec_clamp(dot(minus(box->center, center), beam) / dot(beam, beam), 0, 1);
-    const double width = radius + t * (source_radius - radius);
-    const double gap = larger(0, length(minus(box->center, center)) - length(half) - radius);
-    const double blur = source_radius * gap / length(beam);
-    return length(minus(box->center, along(center, beam, t))) < width + length(half) &&
-           half.x * half.y + half.y * half.z + half.z * half.x > 0.3 * blur * blur;
+/* Boxes and two lamps in a cube of 2 m, and a wall with a window beside it. */
+static void furnish(room *model, blockers *all, tec_random *random) {
+    enum { BOXES = 12 };
+    for (int i = 0; i < BOXES; i++) {
+        part *box = &model->parts[i];
+        *box = (part){.shape = i % 3, .axes = sim_random_axes(random), .density = i % 2 ? 1 : 0.6};
+        box->center = random_point(random, -1, 1);
+        box->half = random_point(random, 0.02, 0.3);
+        for (int source = 0; source < SOURCES; source++)
+            all->parts[source][all->counts[source]++] = box;
+    }
+    model->parts[BOXES] =
+        (part){.axes = IDENTITY, .center = {0, 0, 1.5}, .half = {2, 2, 0}, .hole = {1.5, 3, 1.8, 3.2}};
+    model->sun = (sunlight){unit(xyz(0.2, 0.3, 1)), {2, 1.7, 1}, &model->parts[BOXES]};
+    model->lamps[0] = (lamp){random_point(random, -1, 1), {1, 0.8, 0.6}, 0.1};
+    model->lamps[1] = (lamp){random_point(random, -1, 1), {0.5, 1, 2}, 0.6};
+    model->lamp_count = 2;
 }
 
-void room_find_blockers(blockers *found, const room *model, const part *lit, vec3 center, double radius) {
-    *found = (blockers){};
-    for (const part *box = model->parts; box < model->parts + model->count; box++) {
-        if (box == lit || box->density == 0)
-            continue;
-        if (length(to_box(box, seen_by(box, center))) <
-            radius + smaller(AMBIENT_REACH, 3 * length(box->half)))
-            note(found, AMBIENT, box);
-        for (int i = 0; i < model->lamp_count; i++)
-            if (may_block(box, center, radius, model->lamps[i].position, model->lamps[i].radius))
-                note(found, i, box);
-        if (box != model->sun.wall &&
-            may_block(box, center, radius, along(center, model->sun.toward, SUN_DISTANCE), radius))
-            note(found, SUN, box);
+CHECK(room_light_falls_as_worked_out_one_place_at_a_time) {
+    enum { MOST = 40 };
+    room *model = tec_arena_alloc(arena, 1, sizeof *model);
+    for (int count = 0; count <= MOST; count++) {
+        blockers all = {};
+        furnish(model, &all, random);
+        probe probes[MOST];
+        for (int i = 0; i < count; i++) {
+            probes[i].point = random_point(random, -1, 1);
+            probes[i].normal = sim_random_axes(random).z;
+        }
+        vec3 *light = tec_arena_alloc(arena, count, sizeof *light);
+        TEC_KERNELS(room_light_kernels)->shine(light, model, &all, probes, count);
+        for (int i = 0; i < count; i++)
+            EXPECT_NEAR(length(minus(light[i], light_on(model, &all, probes[i].point, probes[i].normal))), 0, 1e-3);
     }
 }
