@@ -19,7 +19,7 @@
 sim_cone sim_cone_of(const sim_card *card) {
     vec3 corners[4];
     find_corners(corners, &card->to_texel, card->picture);
-    sim_cone cone = {.middle = mix(unit(corners[0]), unit(corners[3]), 0.5)};
+    sim_cone cone = {.middle = mix(unit(corners[0]), unit(corners[3]), 0.5), .moves = card->mover != nullptr};
     for (int i = 0; i < 4; i++) {
         cone.spread = fmax(cone.spread, length(minus(unit(corners[i]), cone.middle)));
         cone.nearness = fmax(cone.nearness, fabs(dot(card->plane, unit(corners[i]))));

@@ -9,6 +9,7 @@
 typedef struct {
     vec3 middle;
     double spread, nearness;
+    bool moves; /* Then the rest says nothing. */
 } sim_cone;
 
 /** Holds a view: the inward unit normals of its four sides, and the eye's distance from the origin. */

@@ -62,7 +62,7 @@ static void track_cards(sim_camera *camera, sim_eye *eye, const sim_world *world
     const sim_frustum view = sim_frustum_of(camera->fan->whole, eye->viewpoint.axes, eye->viewpoint.position);
     const int count = sim_cards_in(camera, world);
     for (int card = 0; card < tec_max(count, eye->cards); card++) {
-        if (camera->cards[card].mover) {
+        if (card >= camera->scene->count || camera->cones[card].moves) {
             const bool present = card < count && sim_is_present(camera, card, world);
             if (present || eye->in_view[card])
                 track(camera, eye, card, present, world, all_open);

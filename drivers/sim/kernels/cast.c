@@ -53,29 +53,27 @@ TEC_INLINE vf project_lanes(lane_rows m, vf x, vf y) {
     return m.x * x + (m.y * y + m.z);
 }
 
-/* Turns the same vector of each block in one row of blocks. */
-static void turn_band(sim_rays *out, const sim_rays *rays, int tiles, int vector,
-                      const mat3 turns[SIM_BLOCK]) {
-    lane_rows right = {}, up = {}, ahead = {};
-    for (int lane = 0; lane < TEC_LANES; lane++) {
-        const mat3 *turn = &turns[(vector * TEC_LANES + lane) / SIM_BLOCK];
-        set_lane(&right, lane, turn->x);
-        set_lane(&up, lane, turn->y);
-        set_lane(&ahead, lane, turn->z);
-    }
-    for (int first = 0; first < tiles * SIM_TILE_BLOCKS; first += SIM_TILE_BLOCKS)
-        for (int block = first; block < first + SIM_TILE_SIDE; block++) {
-            const vf x = x_of(rays + block, vector), y = y_of(rays + block, vector);
-            store_rays(out + block, vector, project_lanes(right, x, y), project_lanes(up, x, y),
-                       project_lanes(ahead, x, y));
-        }
-}
+typedef struct {
+    lane_rows right, up, ahead;
+} lane_turns;
 
 static void turn_rows(sim_rays *out, const sim_rays *rays, int tiles, const mat3 turns[SIM_TILE]) {
-    for (int band = 0; band < SIM_TILE_SIDE; band++)
-        for (int vector = 0; vector < BLOCK_VECTORS; vector++)
-            turn_band(out + band * SIM_TILE_SIDE, rays + band * SIM_TILE_SIDE, tiles, vector,
-                      turns + band * SIM_BLOCK);
+    lane_turns down_a_tile[SIM_TILE_SIDE * BLOCK_VECTORS];
+    for (int i = 0; i < SIM_TILE * SIM_BLOCK; i++) {
+        lane_turns *turn = &down_a_tile[i / TEC_LANES];
+        set_lane(&turn->right, i % TEC_LANES, turns[i / SIM_BLOCK].x);
+        set_lane(&turn->up, i % TEC_LANES, turns[i / SIM_BLOCK].y);
+        set_lane(&turn->ahead, i % TEC_LANES, turns[i / SIM_BLOCK].z);
+    }
+    for (int band = 0; band < tiles * SIM_TILE_SIDE; band++, rays += SIM_TILE_SIDE, out += SIM_TILE_SIDE) {
+        TEC_UNROLL
+        for (int i = 0; i < SIM_TILE_SIDE * BLOCK_VECTORS; i++) {
+            const lane_turns *turn = &down_a_tile[band % SIM_TILE_SIDE * BLOCK_VECTORS + i % BLOCK_VECTORS];
+            const vf x = x_of(rays, i), y = y_of(rays, i);
+            store_rays(out, i, project_lanes(turn->right, x, y), project_lanes(turn->up, x, y),
+                       project_lanes(turn->ahead, x, y));
+        }
+    }
 }
 
 /* A ray r meets a surface at eye + r / n. On the dome, |n eye + r| = n R gives the nearness n. */

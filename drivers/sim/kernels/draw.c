@@ -5,7 +5,7 @@
 typedef uint16_t vw __attribute__((vector_size(TEC_LANES * 4)));
 typedef double vpairs __attribute__((vector_size(TEC_LANES * 4))); /* Of texels. They are only moved. */
 
-enum { BATCH = 32 /* blocks */ };
+enum { BATCH = 32, LEAD = 6 /* blocks */ };
 
 /* For each pixel of a block: the top left of its four texels, and the weights of those to the right and
  * below. */
@@ -168,7 +168,10 @@ static void draw_card(const sim_canvas *canvas, const int *blocks, int count, co
     for (; count > 0; blocks += BATCH, count -= BATCH) {
         footprint found[BATCH];
         for (int i = 0; i < tec_min(count, BATCH); i++) {
-            const sim_rays *rays = &canvas->rays[blocks[i]];
+            const sim_rays *rays = &canvas->rays[blocks[i]],
+                           *later = &canvas->rays[blocks[tec_min(i + LEAD, count - 1)]];
+            __builtin_prefetch(later->x);
+            __builtin_prefetch(later->y);
             TEC_UNROLL
             for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
                 const vf x = vload(rays->x + vector * TEC_LANES), y = vload(rays->y + vector * TEC_LANES);

@@ -21,7 +21,8 @@ static inline bool may_block(const part *box, vec3 offset, double size, const be
     const vec3 aside = along(offset, light->direction, -run);
     if (dot(aside, aside) >= (width + size) * (width + size))
         return false;
-    const double blur = light->source_radius * larger(0, length(offset) - size - light->radius) / light->length;
+    const double blur =
+        light->source_radius * larger(0, length(offset) - size - light->radius) / light->length;
     return breadth_of(box) > 0.3 * blur * blur;
 }
 

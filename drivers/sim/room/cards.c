@@ -37,18 +37,16 @@ static void add_card(subject shown, const vec3 *corners, int count, vec3 lengthw
     for (int i = 0; i < count; i++)
         shown.radius = larger(shown.radius, length(minus(corners[i], shown.center)));
 
-    struct {
-        sim_picture picture;
-        subject shown;
-    } *kept = tec_arena_alloc(&scene->arena, 1, sizeof *kept);
+    subject *kept = tec_arena_alloc(&scene->arena, 1, sizeof *kept);
     uint32_t *texels = tec_arena_alloc(&scene->arena, height, width * sizeof *texels);
     if (!texels)
         return;
-    kept->shown = shown;
-    kept->picture = (sim_picture){texels, width, height, room_paint, &kept->shown, {}};
     assert(scene->count < MAX_CARDS);
+    *kept = shown;
+    sim_picture *picture = &shown.room->pictures[scene->count];
+    *picture = (sim_picture){texels, width, height, room_paint, kept, {}};
     scene->cards[scene->count++] =
-        (sim_card){&kept->picture, sim_projection(axes, density, middle),
+        (sim_card){picture, sim_projection(axes, density, middle),
                    times(normal, 1 / dot(normal, shown.center)), shown.part->mover, false};
 }
 

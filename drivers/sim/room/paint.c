@@ -3,7 +3,12 @@
 #include "sim/room/kernels/light.h"
 
 #define FILTER 1.15 /* The width over which a texel averages, in texels. */
-enum { FLAT_GRID = 6, ROUND_GRID = 2, BLOCK = 31 /* cells, between whole vectors of nodes */, MAX_STEPS = 64 };
+enum {
+    FLAT_GRID = 6,
+    ROUND_GRID = 2,
+    BLOCK = 31 /* cells, between whole vectors of nodes */,
+    MAX_STEPS = 64
+};
 
 /* What a ray finds. If it misses, that is the nearest point of the surface. */
 typedef struct {
@@ -124,7 +129,8 @@ typedef struct {
     bool near;
 } node;
 
-static void light_row(node *nodes, int count, const subject *shown, const blockers *near, int left, int y, int grid) {
+static void light_row(node *nodes, int count, const subject *shown, const blockers *near, int left, int y,
+                      int grid) {
     const double glow = shown->part->look.glow;
     probe probes[BLOCK + 1];
     node *lit[BLOCK + 1];

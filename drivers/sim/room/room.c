@@ -195,6 +195,7 @@ tec_status sim_scene_room(sim_scene **out, double detail, tec_error *err) {
     room *model = scene ? tec_arena_alloc(&scene->arena, 1, sizeof *model) : nullptr;
     if (model) {
         scene->cards = tec_arena_alloc(&scene->arena, MAX_CARDS, sizeof *scene->cards);
+        model->pictures = tec_arena_alloc(&scene->arena, MAX_CARDS, sizeof *model->pictures);
         model->scene = scene;
         model->density = tec_clamp(OVERSAMPLING * detail, LEAST_DENSITY, MOST_DENSITY);
         model->random = tec_random_seeded(SEED, 0);

@@ -56,7 +56,8 @@ typedef struct {
 
 typedef struct {
     sim_scene *scene;
-    double density; /* Texels per radian. */
+    sim_picture *pictures; /* One for each card. */
+    double density;        /* Texels per radian. */
     part parts[MAX_PARTS];
     int count;
     lamp lamps[MAX_LAMPS];
@@ -132,7 +133,7 @@ typedef struct {
     extent piece;
     vec3 center; /* With `radius`, a sphere around it. */
     double radius;
-    vec3 eye; /* From the face's corner or the part's center, and in its axes, as is the next. */
+    vec3 eye;    /* From the face's corner or the part's center, and in its axes, as is the next. */
     mat3 to_ray; /* Texel (x, y) looks along to_ray' (x, y, 1). */
 } subject;
 

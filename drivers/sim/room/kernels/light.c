@@ -59,7 +59,8 @@ TEC_INLINE vf stopped(vf x, vf y, vf dx, vf dy, vf half_x, vf half_y, vf beam) {
 }
 
 /* The share of a source at point + toward that the boxes leave, where `facing` holds; elsewhere 0. */
-static vf unshadowed(const blockers *near, int source, points point, points toward, double radius, vi facing) {
+static vf unshadowed(const blockers *near, int source, points point, points toward, double radius,
+                     vi facing) {
     const vf widening = (float)radius / vsqrt(vdot(toward, toward));
     vf share = vkeep(facing, vsplat(1));
     for (int i = 0; i < near->counts[source] && vany(share > DARK); i++) {
@@ -116,8 +117,8 @@ static points light_on(const room *model, const blockers *near, points point, po
         const lamp *source = &model->lamps[i];
         const points toward = vminus(spread(source->position), point);
         const vf squared = vdot(toward, toward);
-        const vf strength =
-            vdot(normal, toward) / (vsqrt(squared) * (squared + (float)(4 * source->radius * source->radius)));
+        const vf strength = vdot(normal, toward) /
+                            (vsqrt(squared) * (squared + (float)(4 * source->radius * source->radius)));
         light = valong(light, spread(source->power),
                        strength * unshadowed(near, i, point, toward, source->radius, strength > 0));
     }
