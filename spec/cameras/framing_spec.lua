@@ -210,6 +210,21 @@ describe("a pair of cameras", function()
     end)
   end
 
+  it("leaves out a match that the left camera's uneven times have put too far apart", function()
+    local clock = { now = 0 }
+    local left = eye(clock)
+    local read = left.read
+    function left.read()
+      local frame = read()
+      frame.time = frame.time - (frame.index % 3 == 0 and 0.03 or 0)
+      return frame
+    end
+    local camera = T.camera({ "pair", left = left, right = eye(clock, { start = 0.03, delay = 0.1 }) })
+    for _ = 1, 20 do
+      assert.is_true(math.abs(camera:read().skew) <= 0.05)
+    end
+  end)
+
   it("names clocks that do not agree", function()
     local clock = { now = 0 }
     local camera = T.camera({ "pair", left = eye(clock), right = eye(clock, { wrong = 1000 }) })

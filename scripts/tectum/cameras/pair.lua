@@ -101,7 +101,8 @@ function Pair:advance(side)
   end
   repeat
     local set, _, oldest = self.buffers:pull(self.wanted)
-    if set then
+    -- Where the left camera's times are uneven, the same index may be further away than it seemed.
+    if set and math.abs(set.right.packet.time - set.left.packet.time) <= 0.5 / self.fps then
       self.found, self.unpaired = set, 0
     end
     self.wanted = set and self.wanted + 1 or oldest or self.wanted
