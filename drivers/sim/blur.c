@@ -45,13 +45,16 @@ static void split(sim_camera *camera, tec_image *out, const tec_image *film, tec
                        shifted_row(camera->shifted_rows[1], film, dx, y + dy), 3 * film->width, weight);
 }
 
+bool sim_blurs(tec_point streak) {
+    return extent(streak) / 4 >= FINEST_SPLIT;
+}
+
 const tec_image *sim_blur(sim_camera *camera, tec_point streak) {
     int current = 0;
-    tec_point reach = {streak.x / 4, streak.y / 4};
-    while (extent(reach) >= FINEST_SPLIT) {
-        split(camera, &camera->films[!current], &camera->films[current], reach);
+    for (; sim_blurs(streak); streak = (tec_point){streak.x / 2, streak.y / 2}) {
+        split(camera, &camera->films[!current], &camera->films[current],
+              (tec_point){streak.x / 4, streak.y / 4});
         current = !current;
-        reach = (tec_point){reach.x / 2, reach.y / 2};
     }
     return &camera->films[current];
 }

@@ -95,13 +95,19 @@ void sim_camera_expose(sim_camera *camera, const sim_shot *shot, const sim_senso
     sim_cast_rays(camera, shot, sensor->shutter);
     sim_render(camera, eye, shot);
 
+    /* A sharp picture needs only one row of film, which then stays in the cache. */
+    const tec_point streak = sim_streak(camera, shot, sensor->exposure);
+    const bool blurred = sim_blurs(streak);
     const tec_image *film = &camera->films[0];
-    for (int y = 0; y < film->height; y++)
+    for (int y = 0; blurred && y < film->height; y++)
         kernels->read_out(tec_image_row(film, y), camera->columns, eye->blocks, y);
-    film = sim_blur(camera, sim_streak(camera, shot, sensor->exposure));
+    film = sim_blur(camera, streak);
     for (int y = 0; y < image->height; y++) {
+        uint8_t *row = tec_image_row(film, blurred ? y : 0);
+        if (!blurred)
+            kernels->read_out(row, camera->columns, eye->blocks, y);
         const float *samples = camera->noise + tec_random_bits(&camera->random) % NOISE_PLACES;
-        kernels->develop(tec_image_row(image, y), tec_image_row(film, y), 3 * image->width,
-                         (float)sensor->brightness, samples, (float)sensor->noise);
+        kernels->develop(tec_image_row(image, y), row, 3 * image->width, (float)sensor->brightness, samples,
+                         (float)sensor->noise);
     }
 }

@@ -109,6 +109,8 @@ void sim_render(sim_camera *camera, sim_eye *eye, const sim_shot *shot);
 
 /** How far, and which way, the middle of the image travels during the exposure. In px. */
 tec_point sim_streak(const sim_camera *camera, const sim_shot *shot, const tec_pose exposure[2]);
+/** Whether a streak is long enough to change the picture. */
+bool sim_blurs(tec_point streak);
 /** Spreads each pixel of the first film evenly along the streak. Returns the film that holds the result. */
 const tec_image *sim_blur(sim_camera *camera, tec_point streak);
 

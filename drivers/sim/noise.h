@@ -17,15 +17,18 @@ static inline double chance(int x, int y, int seed) {
 }
 
 /** Rises smoothly from 0 to 1 as t does. */
-static inline double ease(double t) {
-    t = tec_clamp(t, 0, 1);
+static inline double smoothstep(double t) {
     return t * t * (3 - 2 * t);
+}
+/** The same, and level outside. */
+static inline double ease(double t) {
+    return smoothstep(tec_clamp(t, 0, 1));
 }
 
 /** Smooth noise in -1..1, with features one unit wide. */
 static inline double noise(double x, double y, int seed) {
     const int i = floor_int(x), j = floor_int(y);
-    const double s = ease(x - i), t = ease(y - j);
+    const double s = smoothstep(x - i), t = smoothstep(y - j);
     const double low = chance(i, j, seed) * (1 - s) + chance(i + 1, j, seed) * s;
     const double high = chance(i, j + 1, seed) * (1 - s) + chance(i + 1, j + 1, seed) * s;
     return 2 * (low + t * (high - low)) - 1;

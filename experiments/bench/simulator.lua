@@ -1,4 +1,4 @@
--- Times the simulated camera alone. Usage: simulator.lua [PANORAMA]
+-- Times the simulated camera alone, in processor time. Usage: simulator.lua [PANORAMA]
 local T = require("tectum")
 
 local FRAMES = 600
@@ -6,21 +6,21 @@ local FRAMES = 600
 for _, case in ipairs({ { false, true }, { false, 0.3 }, { true, true } }) do
   local faults, movers = case[1], case[2]
   local head = T.head({ "sim", faults = faults })
-  local opened = T.clock()
+  local opened = os.clock()
   local camera = T.camera({ "sim", scene = arg[1], movers = movers, faults = faults, head = head })
   camera:read()
-  local first = T.clock() - opened
+  local first = os.clock() - opened
 
   -- Tours the head's whole range, with a new goal once in so many frames. Returns ms a frame.
   local function tour(every)
-    local start = T.clock()
+    local start = os.clock()
     for i = 1, FRAMES do
       if i % every == 0 then
         head:move({ pan = 60 * math.sin(0.07 * i), tilt = 30 * math.sin(0.113 * i) })
       end
       camera:read()
     end
-    return 1000 * (T.clock() - start) / FRAMES
+    return 1000 * (os.clock() - start) / FRAMES
   end
 
   local cold = tour(1)

@@ -131,6 +131,7 @@ CHECK(room_light_falls_as_worked_out_one_place_at_a_time) {
         vec3 *light = tec_arena_alloc(arena, count, sizeof *light);
         TEC_KERNELS(room_light_kernels)->shine(light, model, &all, probes, count);
         for (int i = 0; i < count; i++)
-            EXPECT_NEAR(length(minus(light[i], light_on(model, &all, probes[i].point, probes[i].normal))), 0, 1e-3);
+            EXPECT_NEAR(length(minus(light[i], light_on(model, &all, probes[i].point, probes[i].normal))), 0,
+                        1e-3);
     }
 }

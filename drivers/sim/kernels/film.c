@@ -7,7 +7,8 @@ typedef uint8_t block_row __attribute__((vector_size(SIM_BLOCK * 4)));
 
 static void read_out(uint8_t *rgb, int tiles, const sim_block *blocks, int y) {
     blocks += sim_block_at(0, y, tiles);
-    for (int tile = 0; tile < tiles; tile++, blocks += SIM_TILE_BLOCKS)
+    for (int tile = 0; tile < tiles; tile++, blocks += SIM_TILE_BLOCKS) {
+        TEC_UNROLL
         for (int i = 0; i < SIM_TILE_SIDE; i++, rgb += 3 * SIM_BLOCK) {
             block_row bytes;
             memcpy(&bytes, blocks[i].pixels + y % SIM_BLOCK * SIM_BLOCK, sizeof bytes);
@@ -16,6 +17,7 @@ static void read_out(uint8_t *rgb, int tiles, const sim_block *blocks, int y) {
                 __builtin_shufflevector(bytes, bytes, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15);
             memcpy(rgb, &bytes, sizeof bytes);
         }
+    }
 }
 
 TEC_INLINE vw load_bytes(const uint8_t *p) {
@@ -43,7 +45,7 @@ static void smear(uint8_t *out, const uint8_t *middle, const uint8_t *before, co
 static void develop(uint8_t *out, const uint8_t *film, int count, float brightness, const float *noise,
                     float sigma) {
     int i = 0;
-    for (; i + TEC_LANES <= count; i += TEC_LANES)
+    _Pragma("GCC unroll 4") for (; i + TEC_LANES <= count; i += TEC_LANES)
         vstore_u8(out + i, brightness * vload_u8(film + i) + sigma * vload(noise + i));
     if (i < count) {
         uint8_t tail[TEC_LANES];
