@@ -1,6 +1,7 @@
 --- The command line. Each command is a module in tectum.commands, loaded when it is the one that runs.
 local argparse = require("argparse")
 local overrides = require("tectum.overrides")
+local services = require("tectum.services")
 local statuses = require("tectum.statuses")
 local cli = {}
 
@@ -73,6 +74,7 @@ function cli.main(words)
     end
     return outcome
   end, statuses.with_traceback)
+  services.close()
   if ok then
     return EXIT[outcome or "ok"]
   end

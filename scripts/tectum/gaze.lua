@@ -13,6 +13,7 @@ local poses = require("tectum.poses")
 local results = require("tectum.results")
 local saccade = require("tectum.gaze.saccade")
 local schedule = require("tectum.gaze.schedule")
+local services = require("tectum.services")
 local settings = require("tectum.settings")
 local settling = require("tectum.gaze.settling")
 local setup = require("tectum.gaze.setup")
@@ -122,6 +123,7 @@ function gaze.new(options)
     g.log = require("tectum.saccade_log").create(values.record.saccades, size, g.head)
   end
   g.history = history.new(g)
+  services.adopt(g)
   return g
 end
 

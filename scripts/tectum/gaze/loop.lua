@@ -3,6 +3,7 @@
 local errors = require("tectum.errors")
 local heads = require("tectum.head")
 local prism = require("tectum.gaze.prism")
+local services = require("tectum.services")
 local view = require("tectum.view")
 local loop = {}
 
@@ -140,6 +141,15 @@ local function tick(g, with_policy)
   return true
 end
 
+--- Between two ticks the loop is free, so a service may look and wait as a script does.
+---@param g tectum.Gaze
+local function serve(g)
+  local is_over, stopped = g.is_over, g.stopped
+  g.is_over = nil
+  services.poll()
+  g.is_over, g.stopped = is_over, stopped or g.stopped
+end
+
 --- Ticks until `is_over` says so or the camera ends. On an error the head is stopped and recordings are kept.
 ---@param g tectum.Gaze
 ---@param is_over fun(): any
@@ -162,6 +172,9 @@ function loop.drive(g, is_over, with_policy)
       run_policy(g)
     end
     while not g.is_over() and tick(g, with_policy) do
+      if services.any() then
+        serve(g)
+      end
     end
   end)
   g.is_over = nil
