@@ -13,7 +13,7 @@ local camera = {}
 ---@field read fun(self: tectum.Camera): tectum.Frame? Nil at the end.
 ---@field close fun(self: tectum.Camera)?
 ---@field live boolean? Frames come on the real clock, and only the newest is kept.
----@field ready (fun(self: tectum.Camera): boolean)? Whether `read` would return at once.
+---@field ready (fun(self: tectum.Camera, seconds: number?): boolean)? Whether `read` would return at once. May wait.
 ---@field [string] any
 
 camera.names = { "file", "pair", "sim", "stream", "v4l2" }

@@ -48,6 +48,10 @@ local function new_parser()
   show:argument("run", "A run folder."):argname("RUN")
   show:flag("--json", "Print JSON.")
 
+  local doctor = parser:command("doctor", "List ports and cameras, check a rig, and say how to mend it.")
+  doctor:option("--rig", "Open and check this entry of rigs.lua."):argname("NAME")
+  doctor:flag("--move", "Move the head a little, to measure signs, latency, settling time and backlash.")
+
   parser:command("worker"):hidden(true):argument("folder")
 
   parser:command("help", "Describe a part or a setting."):argument("name"):argname("NAME"):args("?")

@@ -25,6 +25,16 @@ local function read_rigs(path)
   return rigs --[[@as table]]
 end
 
+--- Checks a device's settings without opening it.
+---@param part "camera"|"head"
+---@param described any
+---@param owner string
+local function check_device(part, described, owner)
+  local kind = require("tectum." .. part)
+  local name, keys = settings.variant(owner, part == "camera" and kind.as_variant(described) or described, kind.names)
+  settings.declare(owner, require("tectum." .. part .. "s." .. name).schema.fields):resolve(keys)
+end
+
 ---@param path string
 ---@param rigs table
 ---@param name string
@@ -38,6 +48,11 @@ local function resolve(path, rigs, name, seen)
   end
   seen[name] = true
   local values = settings.declare(path .. ": " .. name, rig.schema.fields):resolve(rigs[name])
+  for _, key in ipairs({ "camera", "head", "right_head" }) do
+    if values[key] then
+      check_device(key == "camera" and "camera" or "head", values[key], path .. ": " .. name .. "." .. key)
+    end
+  end
   return tables.merge(values.like and resolve(path, rigs, values.like, seen), values)
 end
 

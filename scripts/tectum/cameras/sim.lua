@@ -154,10 +154,16 @@ function Camera:catch_up()
   self.tick, self.index = self.tick + missed, self.index + (self.index < 0 and 0 or missed)
 end
 
---- Whether `read` would return without waiting.
+--- Whether `read` would return at once; it waits up to `seconds` for that.
+---@param seconds number?
 ---@return boolean
-function Camera:ready()
-  return not self.live or self:real_time() * self.fps >= self.tick + 1
+function Camera:ready(seconds)
+  if not self.live then
+    return true
+  end
+  local left_s = (self.tick + 1) / self.fps - self:real_time()
+  pace.sleep_until(base.clock() + math.min(left_s, seconds or 0))
+  return left_s <= (seconds or 0)
 end
 
 --- Moves the clock on to the next frame that is not lost, and returns its time.

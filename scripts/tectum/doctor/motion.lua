@@ -15,6 +15,7 @@ local PATCH, LEAST_SCORE = 0.3, 0.35 -- The same side's share; a blurred frame m
 local ROUNDS = 3
 local LONGEST_LATENCY_S, QUIET_S = 1, 0.3
 local LONGEST_MOVE_S = 30
+local POLL_S = 0.004
 local SETTLED_PX = 0.5
 
 ---@class tectum.Trace
@@ -55,8 +56,9 @@ function Bench:sample(trace)
   repeat
     local asked = self:now()
     local angle = self.head:pose()[self.axis]
-    table.insert(trace.angles, { time = (asked + self:now()) / 2, value = angle })
-  until not self.camera.live or self.camera:ready() or self:now() - since_s > LONGEST_LATENCY_S
+    local measured_s = self.camera.live and self.head:pose_time() or (asked + self:now()) / 2
+    table.insert(trace.angles, { time = measured_s, value = angle })
+  until not self.camera.live or self.camera:ready(POLL_S) or self:now() - since_s > LONGEST_LATENCY_S
   self.frame = next_frame(self.camera)
   local image = self.frame.image
   local point = self.thing

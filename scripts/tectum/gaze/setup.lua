@@ -1,6 +1,7 @@
 --- The settings of T.gaze, and the parts that they describe.
 local attention = require("tectum.attention")
 local cameras = require("tectum.camera")
+local devices = require("tectum.gaze.devices")
 local errors = require("tectum.errors")
 local heads = require("tectum.head")
 local learners = require("tectum.learner")
@@ -94,9 +95,10 @@ function setup.devices(values)
   if values.right_head and not values.head then
     errors.usage("gaze: a right_head needs a head for the left eye")
   end
-  local camera = cameras.new(completed(values.camera, values, values.seed))
-  local head = values.head and heads.new(completed(values.head, values, values.seed)) or nil
-  local right_head = values.right_head and heads.new(completed(values.right_head, values, values.seed + 1)) or nil
+  local camera = devices.open(cameras, completed(values.camera, values, values.seed))
+  local head = values.head and devices.open(heads, completed(values.head, values, values.seed)) or nil
+  local right_head = values.right_head and devices.open(heads, completed(values.right_head, values, values.seed + 1))
+    or nil
   if head and camera.mount then
     camera:mount(head, right_head)
   end

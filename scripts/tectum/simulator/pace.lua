@@ -31,7 +31,8 @@ end
 function Rider:sample(epoch, time)
   local asked = base.clock()
   local pose = self.head:pose()
-  self.history:add(epoch and (asked + base.clock()) / 2 - epoch or time, { pan = pose.pan, tilt = pose.tilt }, true)
+  local measured_s = self.head.pose_time and self.head:pose_time() or (asked + base.clock()) / 2
+  self.history:add(epoch and measured_s - epoch or time, { pan = pose.pan, tilt = pose.tilt }, true)
 end
 
 ---@param time number
