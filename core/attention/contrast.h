@@ -1,5 +1,6 @@
 /* Center-surround: six differences per feature, between centers c = 2, 3, 4 and surrounds c + gap and
  * c + gap + 1. Each is rectified, tapered toward the border, normalized, and reduced to the cell level.
+ * A feature that starts at level 3 has nothing finer to show, so that level stands in for its center 2.
  *
  * The features go through together, one in each lane of a vector. Pyramid steps and the search for local
  * maxima then need no shuffles, and even a 3x2 level fills its vectors. */
@@ -27,17 +28,30 @@ typedef struct {
 typedef struct {
     int width, height;
     tec_map stack;
-    tec_halving halve_feature, halve_sum; /* From the level before. */
-    tec_taps enlarge_x[2], enlarge_y[2];  /* In a center: from each of its surrounds. */
+    tec_halving halve; /* From the level before. */
     float *taper_x, *taper_y;
 } tec_contrast_level;
 
+/** A center with one of its surrounds. */
 typedef struct {
-    int gap, last;
+    int center;
+    tec_map surround; /* As wide as the center, but not yet as high. */
+    int surround_level;
+    tec_taps enlarge_x, enlarge_y;
+    tec_map differences; /* Those of level 2 are kept only as sums of 2x2. */
+} tec_scale_pair;
+
+enum { TEC_SCALE_PAIRS = 7 };
+
+typedef struct {
+    int last;
     tec_contrast_level levels[TEC_LEVELS];
-    tec_map surrounds[2]; /* Of the center at hand: as wide as it, but not yet as high. */
-    float *scratch[2];
+    tec_scale_pair pairs[TEC_SCALE_PAIRS];
+    tec_halving halve_sum; /* To the cell level. */
+    tec_map scratch;
     tec_normalizer normalizer;
+    tec_map coarse_detail, enlarged_detail;
+    tec_resampler enlarge_detail;
 } tec_contrast;
 
 /** The size is that of level 0. */

@@ -13,13 +13,20 @@
 
 typedef struct {
     tec_normalization kind;
-    tec_map rows; /* A ring of three stacked rows, and one of zeros. */
+    tec_map ring;   /* Stacked rows, for sources that keep none. */
+    tec_map maxima; /* Of each block of 2x2 samples. Only Itti's form needs more than a row of them. */
+    const float *zeros;
 } tec_normalizer;
 
-/** Writes row y of the stacked maps. It may write on to the next whole number of vectors. */
-typedef void tec_stack_source(const void *context, float *out, int y);
+/** Gives row y of the stacked maps, which must outlast the next three. It may put it in `spare`, and may
+ * write on to the next whole number of vectors, and two more. Rows go in order. */
+typedef float *tec_stack_source(const void *context, float *spare, int y);
 
-tec_normalizer tec_normalizer_new(tec_arena *arena, tec_normalization kind, int widest);
+/** The size is that of the largest maps. */
+tec_normalizer tec_normalizer_new(tec_arena *arena, tec_normalization kind, int width, int height);
+
+/** Room for stacked maps of this size, and for what a source may write beyond. */
+tec_map tec_stack_new(tec_arena *arena, int width, int height);
 
 /** The factor by which N() multiplies each of the stacked maps. */
 tec_lanes tec_normalizer_gains(const tec_normalizer *normalizer, tec_stack_source *source,

@@ -11,14 +11,14 @@ void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, d
     *depth = (tec_depth){
         .stereo = tec_stereo_new(arena, width / 2, height / 2, count, PLAN),
         .right = tec_pyramid_new(arena, width, height, 1, 1, TEC_HALVE),
-        .matched = tec_pyramid_new(arena, width / 2, height / 2, 1, 1, TEC_HALVE),
-        .known = tec_pyramid_new(arena, width / 2, height / 2, 1, 1, TEC_HALVE),
+        .matched = tec_pyramid_new(arena, width / 2, height / 2, 2, 2, TEC_HALVE),
+        .known = tec_pyramid_new(arena, width / 2, height / 2, 2, 2, TEC_HALVE),
         .last = last,
     };
-    for (int l = TEC_FINE_LEVEL; l <= last && !arena->failed; l++) {
+    for (int l = TEC_COARSE_LEVEL; l <= last && !arena->failed; l++) {
         const int w = tec_level_size(width, l), h = tec_level_size(height, l);
-        depth->p[l] = l == TEC_FINE_LEVEL ? depth->matched[1].map : tec_arena_map(arena, w, h);
-        depth->q[l] = l == TEC_FINE_LEVEL ? depth->known[1].map : tec_arena_map(arena, w, h);
+        depth->p[l] = l == TEC_COARSE_LEVEL ? depth->matched[2].map : tec_arena_map(arena, w, h);
+        depth->q[l] = l == TEC_COARSE_LEVEL ? depth->known[2].map : tec_arena_map(arena, w, h);
         depth->filled[l] = tec_arena_map(arena, w, h);
         depth->feature.levels[l] = &depth->filled[l];
         depth->halve[l] =
@@ -35,11 +35,11 @@ void tec_depth_update(tec_depth *depth, const tec_level *left) {
         tec_pyramid_push(depth->matched, y);
         tec_pyramid_push(depth->known, y);
     }
-    for (int l = TEC_FINE_LEVEL; l < depth->last; l++) {
+    for (int l = TEC_COARSE_LEVEL; l < depth->last; l++) {
         tec_resample(&depth->halve[l], &depth->p[l + 1], &depth->p[l]);
         tec_resample(&depth->halve[l], &depth->q[l + 1], &depth->q[l]);
     }
-    for (int l = depth->last; l >= TEC_FINE_LEVEL; l--) {
+    for (int l = depth->last; l >= TEC_COARSE_LEVEL; l--) {
         const tec_map *filled = &depth->filled[l];
         const int n = filled->stride * filled->height;
         if (l == depth->last)

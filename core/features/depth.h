@@ -19,7 +19,8 @@ typedef struct {
     tec_feature feature;
 } tec_depth;
 
-/** The size is that of level 0, and `max` is in its px. The feature has levels up to `last`. */
+/** The size is that of level 0, and `max` is in its px. The window of a match is 14 px wide, so the feature
+ * has levels from TEC_COARSE_LEVEL up to `last`. */
 void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last);
 /** Matches the left intensity at level 1 with `depth->right`. */
 void tec_depth_update(tec_depth *depth, const tec_level *left);

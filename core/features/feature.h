@@ -6,11 +6,13 @@
 
 enum {
     TEC_FINE_LEVEL = 2, /* The finest center. */
+    TEC_COARSE_LEVEL = 3,
     TEC_CELL_LEVEL = 4, /* The coarsest center, and the level of the saliency map. */
     TEC_LEVELS = 9,
 };
 
-/** Level TEC_FINE_LEVEL is required. A later level that is nullptr is made by halving the one before it. */
+/** It starts at TEC_FINE_LEVEL or, if it has no such detail, at TEC_COARSE_LEVEL. A later level that is
+ * nullptr is made by halving the one before it. */
 typedef struct {
     const tec_map *levels[TEC_LEVELS];
 } tec_feature;

@@ -42,16 +42,19 @@ static void init_octave(tec_octave *octave, tec_arena *arena, const tec_level *i
         octave->energy[a] = tec_pyramid_new(arena, width, height, steps, steps, TEC_HALVE);
 }
 
-static const tec_map *energy_at_fine_level(tec_octave *octave, tec_arena *arena, const tec_map *fine, int v,
-                                           int angle) {
+/* The two fine octaves start at the fine level, and the others at the next. */
+static tec_feature feature_of(tec_octave *octave, tec_arena *arena, int v, int angle) {
+    const tec_map *energy = &octave->energy[angle][v == 0].map;
     if (v < TEC_FINE_LEVEL)
-        return &octave->energy[angle][v == 0].map;
-    const tec_map *energy = &octave->energy[angle]->map;
+        return (tec_feature){.levels[TEC_FINE_LEVEL] = energy};
+    if (v < TEC_COARSE_LEVEL)
+        return (tec_feature){.levels[TEC_COARSE_LEVEL] = energy};
+    const tec_map *coarse = &octave[-1].energy[angle]->map;
     if (angle == 0)
-        octave->enlarge = tec_resampler_new(arena, energy->width, energy->height, fine->width, fine->height,
-                                            (tec_filter){.shape = TEC_LINEAR});
-    octave->enlarged[angle] = tec_arena_map(arena, fine->width, fine->height);
-    return &octave->enlarged[angle];
+        octave->enlarge = tec_resampler_new(arena, energy->width, energy->height, coarse->width,
+                                            coarse->height, (tec_filter){.shape = TEC_LINEAR});
+    octave->enlarged[angle] = tec_arena_map(arena, coarse->width, coarse->height);
+    return (tec_feature){.levels[TEC_COARSE_LEVEL] = &octave->enlarged[angle]};
 }
 
 void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const tec_level *intensity,
@@ -71,8 +74,7 @@ void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const 
             return;
         for (int a = 0; a < TEC_ANGLES; a++)
             if (multiscale)
-                orientation->features[a * TEC_SCALES + v].levels[TEC_FINE_LEVEL] =
-                    energy_at_fine_level(octave, arena, &intensity[TEC_FINE_LEVEL].map, v, a);
+                orientation->features[a * TEC_SCALES + v] = feature_of(octave, arena, v, a);
             else
                 orientation->features[a].levels[v + 1] = &octave->energy[a]->map;
     }

@@ -15,7 +15,7 @@ typedef struct {
     tec_resampler shrink;          /* Makes the source from the last octave's, beyond the fine level. */
     tec_level *energy[TEC_ANGLES]; /* At level v + 1; for v = 0, a pyramid down to the fine level. */
     tec_resampler enlarge;
-    tec_map enlarged[TEC_ANGLES]; /* A coarser energy at the fine level, if wanted. */
+    tec_map enlarged[TEC_ANGLES]; /* The coarsest energy at TEC_COARSE_LEVEL, if wanted. */
 } tec_octave;
 
 typedef struct {

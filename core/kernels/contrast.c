@@ -1,95 +1,126 @@
 #include "kernels/contrast.h"
 #include "kernels/vector.h"
 
-/* Rectifying by bits: flip the sign where only "below" counts, and drop it where both count. */
+TEC_INLINE vf sample(const float *row, int x) {
+    return vload(row + (ptrdiff_t)x * TEC_LANES);
+}
+TEC_INLINE void put(float *row, int x, vf v) {
+    vstore(row + (ptrdiff_t)x * TEC_LANES, v);
+}
+
+/* Where both signs count, the sign bit is dropped. Where only "below" does, the taper is negative. */
+static void difference_row(float *out, const tec_contrast_row *shared, const tec_difference_rule *rule) {
+    const tec_contrast_row row = *shared;
+    const vi above = vload(rule->above.lane) > 0, below = vload(rule->below.lane) > 0;
+    const vi kept_bits = ~(above & below & INT32_MIN);
+    const vf taper_y = vselect(above, vsplat(row.taper_y), vsplat(-row.taper_y));
+    const vf dead_zone = vload(rule->dead_zone.lane);
+#pragma GCC unroll 4
+    for (int x = 0; x < row.n; x++) {
+        const vf excess =
+            sample(row.center, x) - (1 - row.down) * sample(row.upper, x) - row.down * sample(row.lower, x);
+        put(out, x, vhigher(vkeep(kept_bits, excess) * (row.taper_x[x] * taper_y) - dead_zone, (vf){}));
+    }
+}
+
+static void pool_rows(float *out, const float *upper, const float *lower, int n) {
+    for (int x = 0; x < n; x++)
+        put(out, x,
+            (sample(upper, 2 * x) + sample(upper, 2 * x + 1)) +
+                (sample(lower, 2 * x) + sample(lower, 2 * x + 1)));
+}
+
+/* ---- Local maxima. Floats that are not negative have the order of their bits, which compare faster. ---- */
+
+/* In one column, the highest of the three samples around each of the two middle rows. */
 typedef struct {
-    vi flip, keep;
-    vf dead_zone;
-} rectifier;
+    vf upper, lower;
+} column;
 
-TEC_INLINE rectifier rectifier_of(const tec_center_row *row) {
-    const vi above = vload(row->above->lane) > 0, below = vload(row->below->lane) > 0;
-    return (rectifier){~above & INT32_MIN, ~(above & below & INT32_MIN), vload(row->dead_zone->lane)};
-}
-
-TEC_INLINE vf difference(vf center, tec_surround_row surround, int x, float taper, rectifier rule) {
-    const vf upper = vload(surround.upper + x * TEC_LANES), lower = vload(surround.lower + x * TEC_LANES);
-    const vf excess = center - vlerp(upper, lower, vsplat(surround.down));
-    return vmax((vf)(((vi)excess ^ rule.flip) & rule.keep) * taper - rule.dead_zone, (vf){});
-}
-
-static void difference_row(float *out, const tec_center_row *center, const tec_surround_row *surround) {
-    const tec_center_row row = *center;
-    const tec_surround_row around = *surround;
-    const rectifier rule = rectifier_of(center);
-    for (int x = 0; x < row.n; x++) {
-        const vf value = vload(row.center + x * TEC_LANES);
-        vstore(out + x * TEC_LANES, difference(value, around, x, row.taper_x[x] * row.taper_y, rule));
-    }
-}
-
-static void weigh_row(const tec_center_row *center, const tec_surround_row surrounds[2],
-                      const tec_lanes gains[2], const float *finer) {
-    const tec_center_row row = *center;
-    const tec_surround_row near = surrounds[0], far = surrounds[1];
-    const vf near_gain = vload(gains[0].lane), far_gain = vload(gains[1].lane);
-    const rectifier rule = rectifier_of(center);
-    for (int x = 0; x < row.n; x++) {
-        const vf value = vload(row.center + x * TEC_LANES);
-        const float taper = row.taper_x[x] * row.taper_y;
-        const vf sum = near_gain * difference(value, near, x, taper, rule) +
-                       far_gain * difference(value, far, x, taper, rule);
-        vstore(row.center + x * TEC_LANES, finer ? sum + vload(finer + x * TEC_LANES) : sum);
-    }
+TEC_INLINE column column_at(const float *const rows[4], int x) {
+    const vf middle = vhigher(sample(rows[1], x), sample(rows[2], x));
+    return (column){vhigher(middle, sample(rows[0], x)), vhigher(middle, sample(rows[3], x))};
 }
 
 /* A maximum must beat the neighbors that come before it, column by column, and only equal the later ones,
  * so that a plateau counts once. */
-TEC_INLINE void survey(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n,
-                       bool counting) {
-    const vf least = vload(peaks->least.lane);
-    vf highest = vload(peaks->highest.lane), squares = vload(peaks->squares.lane);
-    vf energy = vload(peaks->energy.lane);
-    vf sum = vload(peaks->sum.lane), count = vload(peaks->count.lane);
-    vf above = vload(up), value = vload(middle), below = vload(down);
-    vf left = {}, column = vmax(vmax(above, below), value);
-    for (int x = 1; x <= n; x++) {
-        const vf next_above = vload(up + x * TEC_LANES), next = vload(middle + x * TEC_LANES);
-        const vf next_below = vload(down + x * TEC_LANES), right = vmax(vmax(next_above, next_below), next);
-        const vi is_peak = (value > vmax(left, above)) & (value >= vmax(right, below));
-        if (counting) {
-            sum += vkeep(is_peak & (value >= least), value);
-            count += vkeep(is_peak & (value >= least), vsplat(1));
-        } else {
-            squares += vkeep(is_peak, value * value);
-            energy += value * value;
-            highest = vmax(highest, value);
-        }
-        left = column;
-        column = right;
-        above = next_above;
-        value = next;
-        below = next_below;
+TEC_INLINE vf if_maximum(vf value, vf earlier, vf later) {
+    return vkeep(((vi)value > (vi)earlier) & ~((vi)later > (vi)value), value);
+}
+
+TEC_INLINE vf maximum_in_column(const float *const rows[4], int x, column left, column right, vf *energy) {
+    const vf upper = sample(rows[1], x), lower = sample(rows[2], x);
+    *energy += upper * upper;
+    *energy += lower * lower;
+    return if_maximum(upper, vhigher(left.upper, sample(rows[0], x)), vhigher(right.upper, lower)) +
+           if_maximum(lower, vhigher(left.lower, upper), vhigher(right.lower, sample(rows[3], x)));
+}
+
+static void survey_rows(tec_peaks *peaks, float *maxima, const float *const shared[4], int n) {
+    const float *const rows[4] = {shared[0], shared[1], shared[2], shared[3]};
+    vf highest = vload(peaks->highest.lane), squares = vload(peaks->squares.lane), energy[2] = {};
+    column before = {}, first = column_at(rows, 0);
+    for (int x = 0; x < n; x++) {
+        const column second = column_at(rows, 2 * x + 1);
+        vf maximum = maximum_in_column(rows, 2 * x, before, second, &energy[0]);
+        const column after = column_at(rows, 2 * x + 2);
+        maximum += maximum_in_column(rows, 2 * x + 1, first, after, &energy[1]);
+        put(maxima, x, maximum);
+        highest = vhigher(highest, maximum);
+        squares += maximum * maximum;
+        before = second;
+        first = after;
     }
     vstore(peaks->highest.lane, highest);
     vstore(peaks->squares.lane, squares);
-    vstore(peaks->energy.lane, energy);
+    vstore(peaks->energy.lane, vload(peaks->energy.lane) + (energy[0] + energy[1]));
+}
+
+static void count_maxima(tec_peaks *peaks, const float *maxima, int n) {
+    const vf least = 0.1F * vload(peaks->highest.lane);
+    vf sum = vload(peaks->sum.lane), count = vload(peaks->count.lane);
+    for (int x = 0; x < n; x++) {
+        const vi counts = sample(maxima, x) >= least;
+        sum += vkeep(counts, sample(maxima, x));
+        count += vkeep(counts, vsplat(1));
+    }
     vstore(peaks->sum.lane, sum);
     vstore(peaks->count.lane, count);
 }
 
-static void square_peaks(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n) {
-    survey(peaks, up, middle, down, n, false);
+/* ---- Sums ---- */
+
+TEC_INLINE void mix(float *restrict out, const float *const rows[], const tec_lanes gains[], int count,
+                    int n) {
+    for (int x = 0; x < n; x++) {
+        vf sum = {};
+        for (int i = 0; i < count; i++)
+            sum += vload(gains[i].lane) * sample(rows[i], x);
+        put(out, x, sum);
+    }
 }
 
-static void count_peaks(tec_peaks *peaks, const float *up, const float *middle, const float *down, int n) {
-    survey(peaks, up, middle, down, n, true);
+/* The usual counts get unrolled loops. */
+static void mix_rows(float *out, const float *const rows[], const tec_lanes gains[], int count, int n) {
+    if (count == 3)
+        mix(out, rows, gains, 3, n);
+    else if (count == 4)
+        mix(out, rows, gains, 4, n);
+    else
+        mix(out, rows, gains, count, n);
 }
 
-static void add_lanes(float *out, const float *stack, const tec_lanes *weights, int n) {
-    const vf weight = vload(weights->lane);
-    for (int x = 0; x < n; x++)
-        out[x] += vsum(weight * vload(stack + x * TEC_LANES));
+static void add_lanes(float *out, const float *stack, int n) {
+    for (int x = 0; x < n; x += TEC_LANES) {
+        vf block[TEC_LANES], sum = vload(out + x);
+        for (int i = 0; i < TEC_LANES; i++)
+            block[i] = sample(stack, x + i);
+        vtranspose(block);
+        for (int i = 0; i < TEC_LANES; i++)
+            sum += block[i];
+        vstore(out + x, vselect(viota() < (float)(n - x), sum, vload(out + x)));
+    }
 }
 
-TEC_DEFINE_KERNELS(tec_contrast_kernels) = {difference_row, weigh_row, square_peaks, count_peaks, add_lanes};
+TEC_DEFINE_KERNELS(tec_contrast_kernels) = {difference_row, pool_rows, survey_rows,
+                                            count_maxima,   mix_rows,  add_lanes};

@@ -2,6 +2,7 @@
  * the few operations that those lack come from one small header per instruction set:
  *
  *   vmin(a, b), vmax(a, b), vsqrt(v)    per lane
+ *   vhigher(a, b)                       vmax, faster where it is known that b is not negative
  *   vany(mask)                          whether any lane of a comparison holds
  *   vload_u8(p), vstore_u8(p, v)        TEC_LANES bytes as floats; rounded and saturated on the way back
  *   vload_rgb(p)                        TEC_LANES RGB pixels, one a lane: r | g << 8 | b << 16

@@ -105,18 +105,23 @@ static plain halve_feature(tec_arena *arena, plain in, int level) {
     return out;
 }
 
+static plain mean_of_blocks(tec_arena *arena, plain in) {
+    return resize(arena, in, in.width / 2, in.height / 2);
+}
+
 static plain plain_sum(tec_arena *arena, const tec_cue *cue, int gap, tec_normalization kind) {
+    const int finest = cue->feature->levels[TEC_FINE_LEVEL] ? TEC_FINE_LEVEL : TEC_COARSE_LEVEL;
     plain levels[TEC_LEVELS];
-    for (int l = TEC_FINE_LEVEL; l < TEC_LEVELS; l++)
+    for (int l = finest; l < TEC_LEVELS; l++)
         levels[l] = cue->feature->levels[l] ? plain_of(arena, cue->feature->levels[l])
                                             : halve_feature(arena, levels[l - 1], l);
     const plain sum = plain_new(arena, levels[TEC_CELL_LEVEL].width, levels[TEC_CELL_LEVEL].height);
     for (int pair = 0; pair < 6; pair++) {
-        const int c = TEC_FINE_LEVEL + pair / 2;
-        plain map = difference(arena, levels[c], levels[c + gap + pair % 2], cue);
+        const int c = tec_max(finest, TEC_FINE_LEVEL + pair / 2), s = TEC_FINE_LEVEL + gap + (pair + 1) / 2;
+        plain map = difference(arena, levels[c], levels[s], cue);
         const double gain = gain_of(map, kind, cue->floor);
         for (int l = c; l < TEC_CELL_LEVEL; l++)
-            map = halve(arena, map);
+            map = l == TEC_FINE_LEVEL ? mean_of_blocks(arena, map) : halve(arena, map);
         for (int i = 0; i < sum.width * sum.height; i++)
             sum.data[i] += gain * map.data[i];
     }
@@ -124,7 +129,7 @@ static plain plain_sum(tec_arena *arena, const tec_cue *cue, int gap, tec_normal
 }
 
 CHECK(center_surround_is_the_plain_sum_of_six_maps) {
-    enum { CUES = 19 }; /* More than any vector holds, with some left over. */
+    enum { CUES = 25 }; /* More fine ones than any vector holds, with some left over. */
     static const int SIZES[][2] = {{16, 16}, {136, 24}, {88, 152}};
     for (int i = 0; i < 2 * TEC_COUNT(SIZES); i++) {
         const int width = SIZES[i / 2][0], height = SIZES[i / 2][1], gap = 2 + i % 2;
@@ -132,9 +137,10 @@ CHECK(center_surround_is_the_plain_sum_of_six_maps) {
         tec_feature features[CUES] = {};
         tec_cue cues[CUES];
         for (int c = 0; c < CUES; c++) {
-            fine[c] = random_map(arena, random, width / 4, height / 4);
+            const int finest = c % 4 == 2 ? TEC_COARSE_LEVEL : TEC_FINE_LEVEL;
+            fine[c] = random_map(arena, random, width >> finest, height >> finest);
             sums[c] = tec_arena_map(arena, tec_level_size(width, 4), tec_level_size(height, 4));
-            features[c].levels[TEC_FINE_LEVEL] = &fine[c];
+            features[c].levels[finest] = &fine[c];
             cues[c] = (tec_cue){&features[c], 1 + c % 3, 0.001F * (float)c, 0.05F * (float)(c + 1)};
         }
         const tec_map own_level = random_map(arena, random, width / 8, height / 8);
@@ -156,10 +162,10 @@ CHECK(normalization_counts_a_plateau_once) {
         tec_map_row(&map, 2 + i / 4)[3 + i % 4] = 0.8F;
     tec_map_row(&map, 8)[18] = 0.4F;
     float gain;
-    const tec_normalizer peaks = tec_normalizer_new(arena, TEC_NORMALIZE_PEAKS, map.width);
+    const tec_normalizer peaks = tec_normalizer_new(arena, TEC_NORMALIZE_PEAKS, map.width, map.height);
     tec_normalizer_map_gains(&peaks, &gain, &map, 1, 0.25F);
     EXPECT_NEAR(gain, 1 / 0.8 / (1 + 0.25), 1e-6);
-    const tec_normalizer itti = tec_normalizer_new(arena, TEC_NORMALIZE_ITTI, map.width);
+    const tec_normalizer itti = tec_normalizer_new(arena, TEC_NORMALIZE_ITTI, map.width, map.height);
     tec_normalizer_map_gains(&itti, &gain, &map, 1, 0.25F);
     EXPECT_NEAR(gain, 1 / 0.8 * 0.25, 1e-6);
 }

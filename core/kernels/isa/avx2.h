@@ -7,6 +7,9 @@ TEC_INLINE vf vmin(vf a, vf b) {
 TEC_INLINE vf vmax(vf a, vf b) {
     return _mm256_max_ps(a, b);
 }
+TEC_INLINE vf vhigher(vf a, vf b) {
+    return (vf)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
 TEC_INLINE vf vsqrt(vf v) {
     return _mm256_sqrt_ps(v);
 }

@@ -7,6 +7,9 @@ TEC_INLINE vf vmin(vf a, vf b) {
 TEC_INLINE vf vmax(vf a, vf b) {
     return _mm512_max_ps(a, b);
 }
+TEC_INLINE vf vhigher(vf a, vf b) {
+    return vmax(a, b);
+}
 TEC_INLINE vf vsqrt(vf v) {
     return _mm512_sqrt_ps(v);
 }

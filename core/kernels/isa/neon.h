@@ -9,6 +9,9 @@ TEC_INLINE vf vmin(vf a, vf b) {
 TEC_INLINE vf vmax(vf a, vf b) {
     return vmaxnmq_f32(a, b);
 }
+TEC_INLINE vf vhigher(vf a, vf b) {
+    return vmax(a, b);
+}
 TEC_INLINE vf vsqrt(vf v) {
     return vsqrtq_f32(v);
 }
