@@ -20,7 +20,7 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
     memcpy(channels->wanted, wanted, sizeof channels->wanted);
     channels->retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
     const bool viewing = settings->model == TEC_MODEL_VIEWING, surround = wanted[TEC_SURROUND];
-    const int first_kept = viewing || surround || (multiscale && wanted[TEC_ORIENTATION]) ? 0 : 1;
+    const int first_kept = viewing || surround ? 0 : 1;
     channels->intensity_pyramid =
         tec_pyramid_new(arena, size.width, size.height, first_kept, TEC_FINE_LEVEL, TEC_HALVE);
     for (int i = 0; i < 2; i++)
@@ -33,9 +33,12 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
     for (int i = 0; i < 2; i++)
         channels->opponents[i].levels[TEC_FINE_LEVEL] = &channels->opponent_pyramids[i][TEC_FINE_LEVEL].map;
     if (wanted[TEC_ORIENTATION])
-        tec_orientation_init(&channels->orientation, arena, channels->intensity_pyramid, multiscale);
+        tec_orientation_init(&channels->orientation, arena, channels->intensity_pyramid,
+                             multiscale ? tec_retina_keep_intensity(&channels->retina, arena) : nullptr);
     if (wanted[TEC_MOTION])
         tec_motion_init(&channels->motion, arena, size.width / 2, size.height / 2);
+    if (wanted[TEC_DISPARITY])
+        channels->right_retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
     if (wanted[TEC_DISPARITY])
         tec_depth_init(&channels->depth, arena, size.width, size.height,
                        fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level);
@@ -53,7 +56,7 @@ void tec_channels_update(tec_channels *channels, const tec_image *image, const t
     if (channels->wanted[TEC_MOTION])
         tec_motion_update(&channels->motion, &intensity[1].map);
     if (channels->wanted[TEC_DISPARITY] && right) {
-        tec_retina_look(&channels->retina, right, channels->depth.right, nullptr, nullptr);
+        tec_retina_look(&channels->right_retina, right, channels->depth.right, nullptr, nullptr);
         tec_depth_update(&channels->depth, &intensity[1]);
     }
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     bool wanted[TEC_CHANNELS];
-    tec_retina retina;
+    tec_retina retina, right_retina;
     tec_level *intensity_pyramid, *opponent_pyramids[2];
     tec_feature intensity, opponents[2];
     tec_orientation orientation;

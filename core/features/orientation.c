@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* An odd tap never makes a product that ends in exactly a half, so rounding treats both signs alike. */
+static void set_tap(tec_gabor_filter *filter, int k, double weight) {
+    for (int lane = 0; lane < TEC_COUNT(filter->tap[k]); lane++)
+        filter->tap[k][lane] = (int16_t)(2 * floor(16384 * weight) + 1);
+}
+
 /* Each cosine filter has its response to a flat image taken out, in place of Eq. 1's exp(-sigma^2 / 2),
  * which is exact only for a kernel without end. */
 static tec_gabor_taps gabor_taps() {
@@ -16,12 +22,12 @@ static tec_gabor_taps gabor_taps() {
     tec_gabor_taps taps;
     for (int k = 0; k < TEC_GABOR_PAIRS; k++) {
         const double weight = envelope[k] / total, offset = k + 0.5;
-        taps.envelope[k] = (float)weight;
-        taps.axis_cos[k] = (float)(weight * (cos(axis_k * offset) - axis_mean / total));
-        taps.axis_sin[k] = (float)(weight * sin(axis_k * offset));
-        taps.diagonal_cos[k] = (float)(weight * cos(diagonal_k * offset));
-        taps.diagonal_sin[k] = (float)(weight * sin(diagonal_k * offset));
-        taps.diagonal_mean[k] = (float)(weight * pow(diagonal_mean / total, 2));
+        set_tap(&taps.envelope, k, weight);
+        set_tap(&taps.axis_cos, k, weight * (cos(axis_k * offset) - axis_mean / total));
+        set_tap(&taps.axis_sin, k, weight * sin(axis_k * offset));
+        set_tap(&taps.diagonal_cos, k, weight * cos(diagonal_k * offset));
+        set_tap(&taps.diagonal_sin, k, weight * sin(diagonal_k * offset));
+        set_tap(&taps.diagonal_mean, k, weight * pow(diagonal_mean / total, 2));
     }
     return taps;
 }
@@ -37,6 +43,8 @@ static void init_octave(tec_octave *octave, tec_arena *arena, const tec_level *i
         octave->shrink = tec_resampler_new(arena, finer->width, finer->height, 2 * width, 2 * height,
                                            (tec_filter){.shape = TEC_BINOMIAL});
     }
+    if (v > 0)
+        octave->plane = tec_fixed_plane_new(arena, 2 * width, 2 * height, 2 * height);
     const int steps = v == 0;
     for (int a = 0; a < TEC_ANGLES; a++)
         octave->energy[a] = tec_pyramid_new(arena, width, height, steps, steps, TEC_HALVE);
@@ -58,11 +66,12 @@ static tec_feature feature_of(tec_octave *octave, tec_arena *arena, int v, int a
 }
 
 void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const tec_level *intensity,
-                          bool multiscale) {
+                          const tec_fixed_plane *finest) {
+    const bool multiscale = finest != nullptr;
     *orientation = (tec_orientation){
         .taps = gabor_taps(),
-        .scratch =
-            tec_arena_alloc(arena, TEC_GABOR_ROWS, tec_split_row_size(intensity->map.width) * sizeof(float)),
+        .scratch = tec_fixed_plane_new(arena, intensity->map.width, TEC_GABOR_ROWS, TEC_GABOR_ROWS),
+        .octaves[0].plane = multiscale ? *finest : (tec_fixed_plane){},
         .first = multiscale ? 0 : TEC_FINE_LEVEL - 1,
         .last = multiscale ? TEC_SCALES - 1 : TEC_LEVELS - 2,
         .feature_count = multiscale ? TEC_ANGLES * TEC_SCALES : TEC_ANGLES,
@@ -88,16 +97,15 @@ static int clear_of_border(int i, int n) {
 }
 
 static void filter_octave(const tec_orientation *orientation, const tec_octave *octave) {
-    const tec_level *source = octave->source;
-    const int width = source->map.width / 2, height = source->map.height / 2;
+    const int width = octave->plane.width / 2, height = octave->plane.height / 2;
     const int rim = clear_of_border(0, width);
     for (int y = 0; y < height; y++) {
         float *out[TEC_ANGLES];
         for (int a = 0; a < TEC_ANGLES; a++)
             out[a] = octave->energy[a]->rows[y];
-        TEC_KERNELS(tec_halving_kernels)
-            ->gabor_row(out, source->rows + 2 * clear_of_border(y, height), source->map.width,
-                        &orientation->taps, orientation->scratch);
+        TEC_KERNELS(tec_plane_kernels)
+            ->gabor_row(out, &octave->plane, clear_of_border(y, height), &orientation->taps,
+                        &orientation->scratch);
         for (int a = 0; a < TEC_ANGLES; a++) {
             for (int x = 0; x < rim; x++) {
                 out[a][x] = out[a][rim];
@@ -113,6 +121,8 @@ void tec_orientation_update(tec_orientation *orientation) {
         tec_octave *octave = &orientation->octaves[v];
         if (v > TEC_FINE_LEVEL)
             tec_resample(&octave->shrink, &octave->source->map, &octave[-1].source->map);
+        for (int y = 0; y < octave->plane.height && v > 0; y++)
+            TEC_KERNELS(tec_plane_kernels)->from_intensity(&octave->plane, y, octave->source->rows[y]);
         filter_octave(orientation, octave);
         for (int a = 0; a < TEC_ANGLES && octave->enlarged[a].data; a++)
             tec_resample(&octave->enlarge, &octave->enlarged[a], &octave->energy[a]->map);

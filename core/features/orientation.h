@@ -5,13 +5,15 @@
 #define TEC_ORIENTATION_H
 
 #include "features/feature.h"
+#include "image/pyramid.h"
 #include "image/resample.h"
-#include "kernels/halving.h"
+#include "kernels/planes.h"
 
 enum { TEC_SCALES = 4 };
 
 typedef struct {
     const tec_level *source;       /* Of even size, so that the samples lie symmetrically. */
+    tec_fixed_plane plane;         /* The source in fixed point. */
     tec_resampler shrink;          /* Makes the source from the last octave's, beyond the fine level. */
     tec_level *energy[TEC_ANGLES]; /* At level v + 1; for v = 0, a pyramid down to the fine level. */
     tec_resampler enlarge;
@@ -20,18 +22,18 @@ typedef struct {
 
 typedef struct {
     tec_gabor_taps taps;
-    float *scratch;
+    tec_fixed_plane scratch;
     int first, last;
     tec_octave octaves[TEC_LEVELS];
     int feature_count;
     tec_feature features[TEC_ANGLES * TEC_SCALES]; /* Those of one angle stand together. */
 } tec_orientation;
 
-/** `intensity` has levels 0 to TEC_FINE_LEVEL, all of even size.
- *  With `multiscale` (Ude) there are four octaves at each angle, each a feature with a pyramid of its own.
- *  Without (Itti), an angle is one feature whose level l is octave l - 1, and level 0 need not be kept. */
+/** `intensity` keeps levels 1 to TEC_FINE_LEVEL, all of even size.
+ *  With `finest`, which is its level 0, there are four octaves at each angle, each a feature with a pyramid
+ * of its own (Ude). With nullptr, an angle is one feature whose level l is octave l - 1 (Itti). */
 void tec_orientation_init(tec_orientation *orientation, tec_arena *arena, const tec_level *intensity,
-                          bool multiscale);
+                          const tec_fixed_plane *finest);
 void tec_orientation_update(tec_orientation *orientation);
 
 #endif

@@ -1,5 +1,8 @@
 #include "features/retina.h"
 #include "kernels/color.h"
+#include "kernels/planes.h"
+
+enum { HALVED_ROWS = 6 };
 
 tec_retina tec_retina_new(tec_arena *arena, int image_width, int image_height, int width, int height) {
     tec_retina retina = {.resamples = image_width != width || image_height != height};
@@ -8,30 +11,120 @@ tec_retina tec_retina_new(tec_arena *arena, int image_width, int image_height, i
         for (int c = 0; c < 3; c++)
             retina.bands[c] = tec_arena_map(arena, width, tec_isa_lanes());
     }
+    if (width % 2 == 0) {
+        for (int c = 0; c < 3; c++)
+            retina.colors[c] = tec_fixed_plane_new(arena, width, height, HALVED_ROWS);
+        retina.intensity = tec_fixed_plane_new(arena, width, height, HALVED_ROWS);
+        retina.scratch = tec_fixed_plane_new(arena, width, 1, 1);
+        retina.halved = tec_arena_map(arena, width / 2, 3);
+    }
     return retina;
+}
+
+const tec_fixed_plane *tec_retina_keep_intensity(tec_retina *retina, tec_arena *arena) {
+    const int height = retina->intensity.height;
+    retina->intensity = tec_fixed_plane_new(arena, retina->intensity.width, height, height);
+    retina->keeps_intensity = true;
+    return &retina->intensity;
+}
+
+/* Row y at the working size. Rows go in order. */
+static void resample_row(tec_retina *retina, const float *rgb[3], const tec_image *image, int y) {
+    const int lanes = tec_isa_lanes();
+    if (y % lanes == 0)
+        tec_resample_band(&retina->resampler, retina->bands, false, image, y);
+    for (int c = 0; c < 3; c++)
+        rgb[c] = tec_map_row(&retina->bands[image->channels == 3 ? c : 0], y % lanes);
+}
+
+/* Where the results go: a level of each pyramid. */
+typedef struct {
+    const tec_level *intensity, *red_green, *blue_yellow;
+} outputs;
+
+static tec_opponent_rows rows_of(outputs out, int y) {
+    return (tec_opponent_rows){out.intensity->rows[y], out.red_green ? out.red_green->rows[y] : nullptr,
+                               out.red_green ? out.blue_yellow->rows[y] : nullptr};
+}
+
+static void push(outputs out, int y) {
+    tec_pyramid_push(out.intensity, y);
+    if (out.red_green) {
+        tec_pyramid_push(out.red_green, y);
+        tec_pyramid_push(out.blue_yellow, y);
+    }
+}
+
+/* ---- From level 0 on, in floats ---- */
+
+static void look_at_every_pixel(tec_retina *retina, const tec_image *image, outputs out) {
+    const tec_color_kernels *kernels = TEC_KERNELS(tec_color_kernels);
+    const int width = out.intensity->map.width;
+    for (int y = 0; y < out.intensity->map.height; y++) {
+        if (retina->resamples) {
+            const float *rgb[3];
+            resample_row(retina, rgb, image, y);
+            kernels->from_planes(rows_of(out, y), rgb, width);
+        } else {
+            kernels->from_bytes(rows_of(out, y), tec_image_row(image, y), image->channels, width);
+        }
+        if (retina->keeps_intensity)
+            TEC_KERNELS(tec_plane_kernels)->from_intensity(&retina->intensity, y, out.intensity->rows[y]);
+        push(out, y);
+    }
+}
+
+/* ---- From level 1 on, with level 0 in fixed point ---- */
+
+static void fill_planes(tec_retina *retina, const tec_image *image, int y, bool in_color) {
+    const tec_fixed_plane *intensity = &retina->intensity;
+    tec_plane_rows rows = {.intensity = !in_color || retina->keeps_intensity ? intensity->rows[y] : nullptr,
+                           .width = intensity->width,
+                           .odd = intensity->odd};
+    for (int c = 0; c < 3 && in_color; c++)
+        rows.rgb[c] = retina->colors[c].rows[y];
+    if (retina->resamples) {
+        const float *rgb[3];
+        resample_row(retina, rgb, image, y);
+        TEC_KERNELS(tec_plane_kernels)->from_colors(rows, rgb);
+    } else {
+        TEC_KERNELS(tec_plane_kernels)->from_bytes(rows, tec_image_row(image, y), image->channels);
+    }
+}
+
+static void halve_planes(const tec_retina *retina, outputs out, int y) {
+    const tec_plane_kernels *kernels = TEC_KERNELS(tec_plane_kernels);
+    int16_t *scratch = retina->scratch.rows[0];
+    if (!out.red_green) {
+        kernels->halve_plane(out.intensity->rows[y], &retina->intensity, y, 1.F / TEC_PLANE_UNIT, 0.5F,
+                             scratch);
+        return;
+    }
+    const float *rgb[3];
+    for (int c = 0; c < 3; c++) {
+        float *row = tec_map_row(&retina->halved, c);
+        kernels->halve_plane(row, &retina->colors[c], y, 1.F / TEC_PLANE_GRAY_LEVEL, 0, scratch);
+        rgb[c] = row;
+    }
+    TEC_KERNELS(tec_color_kernels)->from_planes(rows_of(out, y), rgb, retina->halved.width);
+}
+
+/* Row y of level 1 reaches down to row 2y + 3. */
+static void look_at_level_1(tec_retina *retina, const tec_image *image, outputs out) {
+    for (int y = 0, filled = 0; y < out.intensity->map.height; y++) {
+        for (; filled < tec_min(2 * y + 4, retina->intensity.height); filled++)
+            fill_planes(retina, image, filled, out.red_green != nullptr);
+        halve_planes(retina, out, y);
+        push(out, y);
+    }
 }
 
 void tec_retina_look(tec_retina *retina, const tec_image *image, const tec_level *intensity,
                      const tec_level *red_green, const tec_level *blue_yellow) {
-    const tec_color_kernels *kernels = TEC_KERNELS(tec_color_kernels);
-    const int width = intensity->map.width, lanes = tec_isa_lanes();
-    for (int y = 0; y < intensity->map.height; y++) {
-        const tec_opponent_rows out = {intensity->rows[y], red_green ? red_green->rows[y] : nullptr,
-                                       red_green ? blue_yellow->rows[y] : nullptr};
-        if (retina->resamples) {
-            if (y % lanes == 0)
-                tec_resample_band(&retina->resampler, retina->bands, false, image, y);
-            const float *rgb[3];
-            for (int c = 0; c < 3; c++)
-                rgb[c] = tec_map_row(&retina->bands[image->channels == 3 ? c : 0], y % lanes);
-            kernels->from_planes(out, rgb, width);
-        } else {
-            kernels->from_bytes(out, tec_image_row(image, y), image->channels, width);
-        }
-        tec_pyramid_push(intensity, y);
-        if (red_green) {
-            tec_pyramid_push(red_green, y);
-            tec_pyramid_push(blue_yellow, y);
-        }
-    }
+    if (!retina->intensity.rows || intensity->is_kept || (red_green && red_green->is_kept))
+        look_at_every_pixel(retina, image, (outputs){intensity, red_green, blue_yellow});
+    else if (red_green)
+        look_at_level_1(retina, image, (outputs){&intensity[1], &red_green[1], &blue_yellow[1]});
+    else
+        look_at_level_1(retina, image, (outputs){.intensity = &intensity[1]});
 }

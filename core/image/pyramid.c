@@ -14,8 +14,11 @@ tec_level *tec_pyramid_new(tec_arena *arena, int width, int height, int first_ke
             l < last ? tec_arena_alloc(arena, tec_split_row_size(width), sizeof(float)) : nullptr;
         if (arena->failed)
             return nullptr;
-        levels[l] = (tec_level){
-            {store.data, width, height, store.stride}, rows + TEC_LEVEL_MARGIN, reduction, scratch};
+        levels[l] = (tec_level){{store.data, width, height, store.stride},
+                                rows + TEC_LEVEL_MARGIN,
+                                reduction,
+                                scratch,
+                                l >= first_kept};
         for (int y = -TEC_LEVEL_MARGIN; y < height + TEC_LEVEL_MARGIN; y++)
             levels[l].rows[y] = tec_map_row(&store, tec_mirror(y, height) % stored);
         width = (width + 1) / 2;

@@ -18,6 +18,7 @@ typedef struct {
     float **rows; /* Padded. Beyond the edges they are the mirrored rows. */
     tec_reduction reduction;
     float *scratch; /* nullptr in the last level. */
+    bool is_kept;
 } tec_level;
 
 /** Levels 0 to `last`, each half the size of the one before, rounded up. Levels before `first_kept` hold

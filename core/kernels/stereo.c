@@ -1,22 +1,12 @@
 #include "kernels/stereo.h"
-#include "kernels/vector.h"
+#include "kernels/shorts.h"
 
-enum { SHORTS = 2 * TEC_LANES };
-
-TEC_INLINE vs vs_splat(int value) {
-    return (vs){} + (int16_t)value;
-}
 TEC_INLINE vs vs_distance(vs a, vs b) {
     return vs_max(a, b) - vs_min(a, b);
 }
 
-/* Non-negative lanes between floats and shorts. `half` 0 is the first TEC_LANES of them. */
 TEC_INLINE vs narrow(vf first, vf second) {
-    return (vs)(vtruncate(vevens(first, second)) | vtruncate(vodds(first, second)) << 16);
-}
-TEC_INLINE vf widen(vs v, int half) {
-    const vf even = vfloat((vi)v & 0xffff), odd = vfloat((vi)((vu)v >> 16));
-    return half ? vzip_high(even, odd) : vzip_low(even, odd);
+    return vs_pack(vtruncate(first), vtruncate(second));
 }
 
 /* Which lanes from x on lie inside the row. */
@@ -129,15 +119,15 @@ TEC_INLINE void match_with_radius(const tec_stereo_state *state, float *disparit
         const evidence found = weigh_choice(state, x, choice);
         const vs texture = window_sum(state->columns + (ptrdiff_t)state->count * state->stride + x, radius);
         for (int half = 0; half < 2 && x + half * TEC_LANES < state->width; half++) {
-            const vf cost = widen(vs_load(state->lowest + x), half);
-            const vf before = widen(found.before, half), after = widen(found.after, half);
-            const vi stands = (widen(vs_distance(found.right_choice, choice), half) <= 1) &
-                              (widen(found.rival, half) > state->uniqueness * cost + 0.1F * area) &
-                              (cost + state->margin * area < state->leftover * widen(texture, half));
+            const vf cost = vs_floats(vs_load(state->lowest + x), half);
+            const vf before = vs_floats(found.before, half), after = vs_floats(found.after, half);
+            const vi stands = (vs_floats(vs_distance(found.right_choice, choice), half) <= 1) &
+                              (vs_floats(found.rival, half) > state->uniqueness * cost + 0.1F * area) &
+                              (cost + state->margin * area < state->leftover * vs_floats(texture, half));
             /* A sum of absolute differences has a V-shaped minimum. */
             const vf higher = vmax(before, after);
             const vf fraction = vkeep(higher < TEC_COST_NONE, (before - after) / (2 * (higher - cost) + 1));
-            vstore(disparity + x + half * TEC_LANES, vkeep(stands, widen(choice, half) + fraction));
+            vstore(disparity + x + half * TEC_LANES, vkeep(stands, vs_floats(choice, half) + fraction));
             vstore(known + x + half * TEC_LANES, vkeep(stands, vsplat(1)));
         }
     }

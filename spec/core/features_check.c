@@ -64,13 +64,71 @@ CHECK(retina_gives_intensity_and_opponents) {
     }
 }
 
+/* A color of the image at the working size, from 0 to 1. */
+static tec_map color_of(tec_arena *arena, const tec_image *image, int c, tec_size size) {
+    const tec_map color = tec_arena_map(arena, image->width, image->height);
+    tec_map resized = tec_arena_map(arena, size.width, size.height);
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            tec_map_row(&color, y)[x] =
+                (float)tec_image_row(image, y)[x * image->channels + c % image->channels] / 255;
+    tec_error err;
+    EXPECT(tec_map_resize(&resized, &color, &err) == TEC_OK);
+    return resized;
+}
+
+static void check_halving_retina(tec_arena *arena, const tec_image *image, tec_size size) {
+    const tec_level *planes[4]; /* The last is the intensity alone. */
+    tec_map colors[3];
+    for (int i = 0; i < 4; i++)
+        planes[i] = tec_pyramid_new(arena, size.width, size.height, 1, 1, TEC_HALVE);
+    for (int c = 0; c < 3; c++)
+        colors[c] = color_of(arena, image, c, size);
+    tec_retina retina = tec_retina_new(arena, image->width, image->height, size.width, size.height);
+    tec_retina_look(&retina, image, planes[3], nullptr, nullptr);
+    const tec_fixed_plane *kept = tec_retina_keep_intensity(&retina, arena);
+    tec_retina_look(&retina, image, planes[0], planes[1], planes[2]);
+    for (int y = 0; y < size.height / 2; y++)
+        for (int x = 0; x < size.width / 2; x++) {
+            const double r = plain_reduction(&colors[0], TEC_HALVE, x, y),
+                         g = plain_reduction(&colors[1], TEC_HALVE, x, y),
+                         b = plain_reduction(&colors[2], TEC_HALVE, x, y),
+                         d = fmax(fmax(r, g), fmax(b, 0.25));
+            EXPECT_NEAR(at(&planes[0][1].map, x, y), (r + g + b) / 3, 2e-4);
+            EXPECT_NEAR(at(&planes[1][1].map, x, y), (r - g) / d, 1e-3);
+            EXPECT_NEAR(at(&planes[2][1].map, x, y), (b - (r + g) / 2) / d, 1e-3);
+            EXPECT_NEAR(at(&planes[3][1].map, x, y), (r + g + b) / 3, 2e-4);
+            EXPECT_NEAR(3 * (0.5 + (double)kept->rows[y][kept->odd + x] / TEC_PLANE_UNIT),
+                        at(&colors[0], 2 * x + 1, y) + at(&colors[1], 2 * x + 1, y) +
+                            at(&colors[2], 2 * x + 1, y),
+                        2e-4);
+        }
+}
+
+CHECK(retina_halves_the_colors_first_unless_level_0_is_kept) {
+    static const tec_size WORKING[] = {{2, 2}, {16, 16}, {64, 8}, {200, 24}};
+    for (int i = 0; i < 4 * TEC_COUNT(WORKING); i++) {
+        const tec_size size = WORKING[i / 4];
+        const int larger = i / 2 % 2 * 7;
+        const tec_image image =
+            random_image(arena, random, size.width + larger, size.height + larger, i % 2 ? 3 : 1);
+        check_halving_retina(arena, &image, size);
+    }
+}
+
 /* ---- Gabor ---- */
+
+static constexpr double GABOR_ROUNDING = 5e-4; /* Six steps of the fixed point; a tenth of the dead zone. */
 
 static tec_orientation *orientation_of(tec_arena *arena, const tec_map *picture) {
     const tec_level *intensity = tec_pyramid_new(arena, picture->width, picture->height, 0, 2, TEC_HALVE);
     tec_orientation *orientation = tec_arena_alloc(arena, 1, sizeof *orientation);
     tec_pyramid_load(intensity, picture);
-    tec_orientation_init(orientation, arena, intensity, true);
+    const tec_fixed_plane finest =
+        tec_fixed_plane_new(arena, picture->width, picture->height, picture->height);
+    for (int y = 0; y < picture->height; y++)
+        TEC_KERNELS(tec_plane_kernels)->from_intensity(&finest, y, intensity->rows[y]);
+    tec_orientation_init(orientation, arena, intensity, &finest);
     tec_orientation_update(orientation);
     return orientation;
 }
@@ -110,7 +168,7 @@ CHECK(gabor_energy_is_equation_1) {
                     EXPECT_NEAR(at(energy, x, y),
                                 plain_gabor(&octave->source->map, map % TEC_ANGLES, inside(x, energy->width),
                                             inside(y, energy->height)),
-                                1e-6);
+                                GABOR_ROUNDING);
         }
     }
 }
@@ -132,7 +190,8 @@ CHECK(gabor_energy_is_a_gratings_amplitude) {
         EXPECT_NEAR(response_to_grating(arena, 0.25, angle, angle), 0.25, 1e-3);
         EXPECT_NEAR(response_to_grating(arena, 0.25, angle + 1, angle), at_45_degrees, 1e-3);
         /* On a diagonal, the cut at 3 sigma leaves a side lobe of 0.1%. */
-        EXPECT_NEAR(response_to_grating(arena, 0.25, angle + 2, angle), 0, angle % 2 ? 3e-4 : 1e-6);
-        EXPECT_NEAR(response_to_grating(arena, 0, angle, angle), 0, 1e-6);
+        EXPECT_NEAR(response_to_grating(arena, 0.25, angle + 2, angle), 0,
+                    (angle % 2 ? 3e-4 : 0) + GABOR_ROUNDING);
+        EXPECT_NEAR(response_to_grating(arena, 0, angle, angle), 0, GABOR_ROUNDING);
     }
 }

@@ -96,3 +96,36 @@ TEC_INLINE void vtranspose(vf rows[8]) {
         rows[i + 4] = _mm256_permute2f128_ps(quads[i], quads[i + 4], 0x31);
     }
 }
+
+/* ---- See shorts.h ---- */
+
+TEC_INLINE vs vs_scale(vs v, vs share) {
+    return (vs)_mm256_mulhrs_epi16((__m256i)v, (__m256i)share);
+}
+TEC_INLINE vs vs_pack(vi a, vi b) {
+    return (vs)order_pairs((vf)_mm256_packs_epi32((__m256i)a, (__m256i)b));
+}
+TEC_INLINE vi vs_widen(vs v, int half) {
+    return (vi)_mm256_cvtepi16_epi32(half ? _mm256_extracti128_si256((__m256i)v, 1)
+                                          : _mm256_castsi256_si128((__m256i)v));
+}
+
+/* Each half of a vector takes 16 pixels, from three blocks of 16 bytes. At any place in a block, just one of
+ * the three has a byte of color c; so they are blended, and then pixel j is at place 3j + c, modulo 16. */
+TEC_INLINE void vs_load_rgb(const uint8_t *p, vs planes[3]) {
+    typedef int8_t block __attribute__((vector_size(16)));
+    const block place = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    __m256i blocks[3];
+    for (int i = 0; i < 3; i++)
+        blocks[i] = _mm256_loadu2_m128i((const __m128i *)p + 3 + i, (const __m128i *)p + i);
+    TEC_UNROLL
+    for (int8_t c = 0; c < 3; c++) {
+        __m256i bytes = blocks[0];
+        TEC_UNROLL
+        for (int8_t i = 1; i < 3; i++)
+            bytes = _mm256_blendv_epi8(bytes, blocks[i],
+                                       _mm256_broadcastsi128_si256((__m128i)((place + i) % 3 == c)));
+        planes[c] =
+            (vs)_mm256_shuffle_epi8(bytes, _mm256_broadcastsi128_si256((__m128i)((3 * place + c) & 15)));
+    }
+}

@@ -61,3 +61,39 @@ TEC_INLINE vf vzip_low(vf a, vf b) {
 TEC_INLINE vf vzip_high(vf a, vf b) {
     return __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
+
+/* ---- See shorts.h ---- */
+
+TEC_INLINE vs vs_scale(vs v, vs share) {
+    return (vs)_mm512_mulhrs_epi16((__m512i)v, (__m512i)share);
+}
+TEC_INLINE vs vs_pack(vi a, vi b) {
+    const __m512i packed = _mm512_packs_epi32((__m512i)a, (__m512i)b);
+    return (vs)__builtin_shufflevector(packed, packed, 0, 2, 4, 6, 1, 3, 5, 7);
+}
+TEC_INLINE vi vs_widen(vs v, int half) {
+    return (vi)_mm512_cvtepi16_epi32(half ? _mm512_extracti64x4_epi64((__m512i)v, 1)
+                                          : _mm512_castsi512_si256((__m512i)v));
+}
+
+/* As in avx2.h, with 16 pixels in each quarter. */
+TEC_INLINE void vs_load_rgb(const uint8_t *p, vs planes[3]) {
+    typedef int8_t block __attribute__((vector_size(16)));
+    const block place = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const uint64_t every_third = 0x9249, each_quarter = 0x0001000100010001;
+    __m512i blocks[3];
+    for (int i = 0; i < 3; i++) {
+        const __m128i *from = (const __m128i *)p + i;
+        blocks[i] = _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu2_m128i(from + 3, from)),
+                                       _mm256_loadu2_m128i(from + 9, from + 6), 1);
+    }
+    TEC_UNROLL
+    for (int8_t c = 0; c < 3; c++) {
+        __m512i bytes = blocks[0];
+        TEC_UNROLL
+        for (int i = 1; i < 3; i++)
+            bytes = _mm512_mask_blend_epi8((every_third << (c + 3 - i) % 3 & 0xffff) * each_quarter, bytes,
+                                           blocks[i]);
+        planes[c] = (vs)_mm512_shuffle_epi8(bytes, _mm512_broadcast_i32x4((__m128i)((3 * place + c) & 15)));
+    }
+}

@@ -36,3 +36,21 @@ TEC_INLINE void vstore_u8(uint8_t *p, vf v) {
     const uint32_t bytes = vget_lane_u32(vreinterpret_u32_u8(vqmovn_u16(vcombine_u16(words, words))), 0);
     memcpy(p, &bytes, sizeof bytes);
 }
+
+/* ---- See shorts.h ---- */
+
+TEC_INLINE vs vs_scale(vs v, vs share) {
+    return vqrdmulhq_s16(v, share);
+}
+TEC_INLINE vs vs_pack(vi a, vi b) {
+    return vcombine_s16(vmovn_s32(a), vmovn_s32(b));
+}
+TEC_INLINE vi vs_widen(vs v, int half) {
+    return half ? vmovl_high_s16(v) : vmovl_s16(vget_low_s16(v));
+}
+
+TEC_INLINE void vs_load_rgb(const uint8_t *p, vs planes[3]) {
+    const uint8x16x3_t bytes = vld3q_u8(p);
+    for (int c = 0; c < 3; c++)
+        planes[c] = vreinterpretq_s16_u8(bytes.val[c]);
+}
