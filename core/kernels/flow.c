@@ -14,9 +14,13 @@ static vf sample_scattered(float *const *rows, vi left, vf across, vf y) {
                  y - vfloat(top));
 }
 
-/* Bilinear samples at points inside the level. Flow is smooth, so nearly always they all lie within three
- * rows and two vectors, and shuffles can stand in for a gather. */
-TEC_INLINE vf sample(float *const *rows, vf x, vf y) {
+/* Linear interpolation, up to one step from the middle one of three samples. */
+TEC_INLINE vf between(vf before, vf middle, vf after, vf offset) {
+    return vlerp(middle, vselect(offset < 0, before, after), vabs(offset));
+}
+
+/* Where the points lie within three rows and two vectors, shuffles can stand in for a gather. */
+static vf sample_uneven(float *const *rows, vf x, vf y) {
     const vi left = vtruncate(x);
     const vf across = x - vfloat(left);
     const int start = left[0] - TEC_LANES / 2, middle = (int)(y[0] + 0.5F);
@@ -29,7 +33,22 @@ TEC_INLINE vf sample(float *const *rows, vf x, vf y) {
         const float *row = rows[middle + i - 1] + start;
         near[i] = vlerp(vlookup(row, index), vlookup(row, index + 1), across);
     }
-    return vlerp(near[1], vselect(down < 0, near[0], near[2]), vabs(down));
+    return between(near[0], near[1], near[2], down);
+}
+
+/* Bilinear samples at points inside the level. Flow is smooth, so nearly always each is within a pixel of
+ * where the first one's shift would take it, and plain loads do. */
+TEC_INLINE vf sample(float *const *rows, vf x, vf y) {
+    const int start = (int)(x[0] + 0.5F), middle = (int)(y[0] + 0.5F);
+    const vf across = x - viota() - (float)start, down = y - (float)middle;
+    if (vany(vhigher(vabs(across), vabs(down)) > 1))
+        return sample_uneven(rows, x, y);
+    vf near[3];
+    for (int i = 0; i < 3; i++) {
+        const float *row = rows[middle + i - 1] + start;
+        near[i] = between(vload(row - 1), vload(row), vload(row + 1), across);
+    }
+    return between(near[0], near[1], near[2], down);
 }
 
 typedef struct {
@@ -43,13 +62,15 @@ TEC_INLINE warped warp(const tec_level *other, vf x, vf y) {
     return (warped){sample(other->rows, inner_x, inner_y), vabs(x - inner_x) + vabs(y - inner_y) < 0.5F};
 }
 
-static void moments_row(const tec_flow_rows *rows, const tec_level *reference, const tec_level *other,
+static void moments_row(const tec_flow_rows *shared, const tec_level *reference, const tec_level *moved_level,
                         int y) {
+    const tec_flow_rows copy = *shared, *rows = &copy; /* So that stores force no reloads. */
+    const tec_level other = *moved_level;
     const float *above = reference->rows[y - 1], *row = reference->rows[y], *below = reference->rows[y + 1];
     const float scale = 1 / rows->pixel, last = (float)rows->width - 1;
     for (int x = 0; x < rows->width; x += TEC_LANES) {
         const vf column = viota() + (float)x, u = scale * vload(rows->u + x), v = scale * vload(rows->v + x);
-        const warped moved = warp(other, column + u, (float)y + v);
+        const warped moved = warp(&other, column + u, (float)y + v);
         const vf weight = vkeep(moved.inside & (column > 0) & (column < last), vsplat(0.5F));
         const vf gx = weight * (vload(row + x + 1) - vload(row + x - 1));
         const vf gy = weight * (vload(below + x) - vload(above + x));
@@ -80,11 +101,23 @@ static void solve_row(const tec_flow_rows *rows, float ridge) {
     }
 }
 
+/* With one shift for all, the vectors that stay inside share their four weights. */
 static void residual_row(float *out, const tec_level *reference, const tec_level *other, int y, float u,
                          float v) {
-    for (int x = 0; x < reference->map.width; x += TEC_LANES) {
-        const warped moved = warp(other, viota() + ((float)x + u), vsplat((float)y + v));
-        const vf residual = vkeep(moved.inside, moved.value - vload(reference->rows[y] + x));
+    const int width = reference->map.width, right = (int)floorf(u), top = y + (int)floorf(v);
+    const bool rows_inside = top >= 0 && top < other->map.height - 1;
+    const vf across = vsplat(u - floorf(u)), down = vsplat(v - floorf(v));
+    const float *row = reference->rows[y], *upper = other->rows[rows_inside ? top : 0],
+                *lower = other->rows[rows_inside ? top + 1 : 0];
+    for (int x = 0; x < width; x += TEC_LANES) {
+        const int left = x + right;
+        const warped moved =
+            rows_inside && left >= 0 && left + TEC_LANES < width
+                ? (warped){vlerp(vlerp(vload(upper + left), vload(upper + left + 1), across),
+                                 vlerp(vload(lower + left), vload(lower + left + 1), across), down),
+                           ~(vi){}}
+                : warp(other, viota() + ((float)x + u), vsplat((float)y + v));
+        const vf residual = vkeep(moved.inside, moved.value - vload(row + x));
         vstore(out + x, residual * residual);
     }
 }

@@ -1,5 +1,6 @@
 /* Vectors of 16-bit fixed-point numbers. The header of each instruction set adds to vector.h:
  *
+ *   vs_abs(v)                 per lane
  *   vs_scale(v, share)        v * share / 32768, rounded; |share| < 16384
  *   vs_pack(a, b)             the lanes of two vi, which fit in 16 bits
  *   vs_widen(v, half)         the inverse: half 0 is a

@@ -2,7 +2,7 @@
 #include "kernels/shorts.h"
 
 TEC_INLINE vs vs_distance(vs a, vs b) {
-    return vs_max(a, b) - vs_min(a, b);
+    return vs_abs(a - b);
 }
 
 TEC_INLINE vs narrow(vf first, vf second) {
@@ -14,18 +14,20 @@ TEC_INLINE vs within(int x, int width) {
     return narrow(viota(), viota() + TEC_LANES) < vs_splat(tec_min(width - x, SHORTS));
 }
 
-TEC_INLINE vf edge(float *const *rows, int x, int width) {
-    vf slopes[3];
-    for (int i = 0; i < 3; i++)
-        slopes[i] = vload(rows[i - 1] + x + 1) - vload(rows[i - 1] + x - 1);
-    const vf column = viota() + (float)x;
-    const vf sobel = vkeep((column > 0) & (column < (float)width - 1), slopes[0] + 2 * slopes[1] + slopes[2]);
-    return vclamp(255 * sobel + (TEC_EDGE_ZERO + 0.5F), 1, 2 * TEC_EDGE_ZERO - 1);
+TEC_INLINE vf edge(const float *above, const float *row, const float *below, int x) {
+    const vf sobel = (vload(above + x + 1) - vload(above + x - 1)) +
+                     (vload(below + x + 1) - vload(below + x - 1)) +
+                     2 * (vload(row + x + 1) - vload(row + x - 1));
+    return 255 * sobel + (TEC_EDGE_ZERO + 0.5F);
 }
 
 static void edge_row(int16_t *out, float *const *rows, int width) {
-    for (int x = 0; x < width; x += SHORTS)
-        vs_store(out + x, narrow(edge(rows, x, width), edge(rows, x + TEC_LANES, width)));
+    const float *above = rows[-1], *row = rows[0], *below = rows[1];
+    for (int x = 0; x < width; x += SHORTS) {
+        const vs edges = narrow(edge(above, row, below, x), edge(above, row, below, x + TEC_LANES));
+        vs_store(out + x, vs_min(vs_max(edges, vs_splat(1)), vs_splat(2 * TEC_EDGE_ZERO - 1)));
+    }
+    out[0] = out[width - 1] = TEC_EDGE_ZERO;
 }
 
 TEC_INLINE void slide(const tec_stereo_state *state, tec_edge_rows added, tec_edge_rows removed,
@@ -41,8 +43,8 @@ TEC_INLINE void slide(const tec_stereo_state *state, tec_edge_rows added, tec_ed
                 change -= vs_distance(old_left, vs_load(removed.right + x - d));
             vs_store(sums, vs_load(sums) + (change & inside));
         }
-        vs_store(sums,
-                 vs_load(sums) + vs_distance(new_left, zero) - vs_distance(removes ? old_left : zero, zero));
+        const vs strength = vs_distance(new_left, zero) - vs_distance(removes ? old_left : zero, zero);
+        vs_store(sums, vs_load(sums) + (strength & inside));
     }
 }
 
@@ -60,52 +62,63 @@ TEC_INLINE vs window_sum(const int16_t *columns, int radius) {
     return sum;
 }
 
+/* The lowest cost so far and its disparity. Disparities come in rising order, and the first of equals wins.
+ */
+typedef struct {
+    vs lowest, choice, disparity;
+} search;
+
+TEC_INLINE void consider(search *best, vs cost) {
+    best->choice = vs_max(best->choice, (cost < best->lowest) & best->disparity);
+    best->lowest = vs_min(best->lowest, cost);
+    best->disparity += 1;
+}
+
 /* Fills the costs, and finds each left pixel's best disparity. */
 TEC_INLINE void choose_for_left(const tec_stereo_state *state, int radius) {
     for (int x = 0; x < state->width; x += SHORTS) {
         const vs beyond = ~within(x, state->width) & vs_splat(TEC_COST_NONE);
-        vs lowest = vs_splat(TEC_COST_NONE), choice = {};
+        search best = {.lowest = vs_splat(TEC_COST_NONE)};
         for (int d = 0; d < state->count; d++) {
             const ptrdiff_t at = (ptrdiff_t)d * state->stride + x;
             const vs cost = window_sum(state->columns + at, radius) | beyond;
             vs_store(state->costs + at, cost);
-            choice = vs_select(cost < lowest, vs_splat(d), choice);
-            lowest = vs_min(lowest, cost);
+            consider(&best, cost);
         }
-        vs_store(state->choice + x, choice);
-        vs_store(state->lowest + x, lowest);
+        vs_store(state->choice + x, best.choice);
+        vs_store(state->lowest + x, best.lowest);
     }
 }
 
 /* Right pixel x meets disparity d at left pixel x + d. */
 TEC_INLINE void choose_for_right(const tec_stereo_state *state) {
     for (int x = 0; x < state->width; x += SHORTS) {
-        vs lowest = vs_splat(TEC_COST_NONE), choice = {};
-        for (int d = 0; d < state->count; d++) {
-            const vs cost = vs_load(state->costs + (ptrdiff_t)d * state->stride + x + d);
-            choice = vs_select(cost < lowest, vs_splat(d), choice);
-            lowest = vs_min(lowest, cost);
-        }
-        vs_store(state->right_choice + x, choice);
+        search best = {.lowest = vs_splat(TEC_COST_NONE)};
+        for (int d = 0; d < state->count; d++)
+            consider(&best, vs_load(state->costs + (ptrdiff_t)d * state->stride + x + d));
+        vs_store(state->right_choice + x, best.choice);
     }
 }
 
 typedef struct {
-    vs before, after; /* The costs on either side of the best. */
+    vs before, after; /* The costs on either side of the best; 0 beyond the range. */
     vs rival;         /* The lowest cost elsewhere. */
     vs right_choice;  /* What the matched right pixel chose. */
 } evidence;
 
 TEC_INLINE evidence weigh_choice(const tec_stereo_state *state, int x, vs choice) {
     const vs none = vs_splat(TEC_COST_NONE);
-    evidence found = {none, none, none, none};
-    for (int d = 0; d < state->count; d++) {
-        const vs cost = vs_load(state->costs + (ptrdiff_t)d * state->stride + x),
-                 offset = vs_splat(d) - choice;
-        found.before = vs_select(offset == -1, cost, found.before);
-        found.after = vs_select(offset == 1, cost, found.after);
-        found.right_choice = vs_select(offset == 0, vs_load(state->right_choice + x - d), found.right_choice);
-        found.rival = vs_min(found.rival, vs_select(vs_max(offset, -offset) > 1, cost, none));
+    evidence found = {.rival = none};
+    vs ahead = choice, is_best = choice == 0, is_after = {};
+#pragma GCC unroll 2
+    for (int d = 0; d < state->count; d++, ahead -= 1) {
+        const vs cost = vs_load(state->costs + (ptrdiff_t)d * state->stride + x), is_before = ahead == 1;
+        found.before |= is_before & cost;
+        found.after |= is_after & cost;
+        found.right_choice |= is_best & vs_load(state->right_choice + x - d);
+        found.rival = vs_min(found.rival, cost | ((is_before | is_best | is_after) & none));
+        is_after = is_best;
+        is_best = is_before;
     }
     return found;
 }
@@ -116,6 +129,7 @@ TEC_INLINE void match_with_radius(const tec_stereo_state *state, float *disparit
     choose_for_right(state);
     for (int x = 0; x < state->width; x += SHORTS) {
         const vs choice = vs_load(state->choice + x);
+        const vs has_sides = (choice > 0) & (choice < vs_splat(state->count - 1));
         const evidence found = weigh_choice(state, x, choice);
         const vs texture = window_sum(state->columns + (ptrdiff_t)state->count * state->stride + x, radius);
         for (int half = 0; half < 2 && x + half * TEC_LANES < state->width; half++) {
@@ -125,8 +139,8 @@ TEC_INLINE void match_with_radius(const tec_stereo_state *state, float *disparit
                               (vs_floats(found.rival, half) > state->uniqueness * cost + 0.1F * area) &
                               (cost + state->margin * area < state->leftover * vs_floats(texture, half));
             /* A sum of absolute differences has a V-shaped minimum. */
-            const vf higher = vmax(before, after);
-            const vf fraction = vkeep(higher < TEC_COST_NONE, (before - after) / (2 * (higher - cost) + 1));
+            const vf fraction =
+                vkeep(vs_widen(has_sides, half), (before - after) / (2 * (vmax(before, after) - cost) + 1));
             vstore(disparity + x + half * TEC_LANES, vkeep(stands, vs_floats(choice, half) + fraction));
             vstore(known + x + half * TEC_LANES, vkeep(stands, vsplat(1)));
         }

@@ -99,6 +99,9 @@ TEC_INLINE void vtranspose(vf rows[8]) {
 
 /* ---- See shorts.h ---- */
 
+TEC_INLINE vs vs_abs(vs v) {
+    return (vs)_mm256_abs_epi16((__m256i)v);
+}
 TEC_INLINE vs vs_scale(vs v, vs share) {
     return (vs)_mm256_mulhrs_epi16((__m256i)v, (__m256i)share);
 }

@@ -64,6 +64,9 @@ TEC_INLINE vf vzip_high(vf a, vf b) {
 
 /* ---- See shorts.h ---- */
 
+TEC_INLINE vs vs_abs(vs v) {
+    return (vs)_mm512_abs_epi16((__m512i)v);
+}
 TEC_INLINE vs vs_scale(vs v, vs share) {
     return (vs)_mm512_mulhrs_epi16((__m512i)v, (__m512i)share);
 }

@@ -39,6 +39,9 @@ TEC_INLINE void vstore_u8(uint8_t *p, vf v) {
 
 /* ---- See shorts.h ---- */
 
+TEC_INLINE vs vs_abs(vs v) {
+    return vabsq_s16(v);
+}
 TEC_INLINE vs vs_scale(vs v, vs share) {
     return vqrdmulhq_s16(v, share);
 }

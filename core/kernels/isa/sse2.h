@@ -40,6 +40,9 @@ TEC_INLINE void vstore_u8(uint8_t *p, vf v) {
 
 /* ---- See shorts.h ---- */
 
+TEC_INLINE vs vs_abs(vs v) {
+    return vs_max(v, -v);
+}
 TEC_INLINE vs vs_scale(vs v, vs share) {
     const __m128i twice = (__m128i)(share + share);
     return (vs)_mm_add_epi16(_mm_mulhi_epi16((__m128i)v, twice),
