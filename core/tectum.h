@@ -248,6 +248,7 @@ typedef struct {
     tec_viewing_settings viewing; /**< For TEC_MODEL_VIEWING. */
     int32_t own_count;
     tec_sensitivity own[TEC_MAX_OWN];
+    int32_t threads; /**< Up to 2; 0 counts as 1. The result is the same. */
 } tec_saliency_settings;
 
 typedef struct {
@@ -265,6 +266,21 @@ void tec_saliency_free(tec_saliency *saliency);
 /** Takes the next frame. Eq. 2 uses the weights of the channels present, scaled to sum to 1. Allocates
  * nothing. TEC_EINVAL if a picture has another size or a weight is negative. */
 tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input *input, tec_error *err);
+
+/** The parts of a frame. An eye goes from bytes to intensity and color; contrast, from features to saliency.
+ */
+typedef enum {
+    TEC_STAGE_LEFT_EYE,
+    TEC_STAGE_RIGHT_EYE,
+    TEC_STAGE_DISPARITY,
+    TEC_STAGE_MOTION,
+    TEC_STAGE_ORIENTATION,
+    TEC_STAGE_CONTRAST,
+    TEC_STAGES
+} tec_stage;
+
+/** How long that part of the latest frame took. */
+double tec_saliency_seconds(const tec_saliency *saliency, tec_stage stage);
 
 /** Says how far the head's own turn will have moved the scene in the next frame, in px of the image. Unless
  * the frames contradict it, that is the background's motion; otherwise most of the texture is taken for it.

@@ -21,9 +21,9 @@ static tec_viewing_settings viewing_field(lua_State *L, int index) {
     return viewing;
 }
 
-/* new(width, height, { model, normalization, resolution, max_disparity, viewing }, { [channel] = true },
- *     { { dead_zone, floor }, ... }). From here on a channel is its position, from 1, with those of the list
- * last. */
+/* new(width, height, { model, normalization, resolution, max_disparity, threads, viewing }, { [channel] =
+ * true }, { { dead_zone, floor }, ... }). From here on a channel is its position, from 1, with those of the
+ * list last. */
 static int saliency_new(lua_State *L) {
     static const char *const MODELS[] = {"ude", "itti", "viewing", nullptr};
     static const char *const NORMALIZATIONS[] = {"peaks", "itti", nullptr};
@@ -33,7 +33,9 @@ static int saliency_new(lua_State *L) {
     tec_saliency_settings settings = {.model = choice_field(L, 3, "model", MODELS),
                                       .normalization = choice_field(L, 3, "normalization", NORMALIZATIONS),
                                       .native = choice_field(L, 3, "resolution", RESOLUTIONS),
-                                      .max_disparity = number_field(L, 3, "max_disparity")};
+                                      .max_disparity = number_field(L, 3, "max_disparity"),
+                                      .threads =
+                                          (int32_t)tec_clamp(number_field(L, 3, "threads"), -1, INT32_MAX)};
     if (settings.model == TEC_MODEL_VIEWING)
         settings.viewing = viewing_field(L, 3);
     for (int channel = 0; channel < TEC_CHANNELS; channel++)
@@ -108,6 +110,17 @@ static int saliency_forget(lua_State *L) {
     return 0;
 }
 
+/* seconds() -> the latest frame's, listed as in tec_stage */
+static int saliency_seconds(lua_State *L) {
+    const tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
+    lua_createtable(L, TEC_STAGES, 0);
+    for (int stage = 0; stage < TEC_STAGES; stage++) {
+        lua_pushnumber(L, tec_saliency_seconds(saliency, stage));
+        lua_rawseti(L, -2, stage + 1);
+    }
+    return 1;
+}
+
 /* focus(cell) -> { x, y, channel } */
 static int saliency_focus(lua_State *L) {
     tec_saliency *saliency = check_handle(L, 1, &SALIENCY);
@@ -147,6 +160,7 @@ static const luaL_Reg METHODS[] = {{"update", saliency_update},
                                    {"conspicuity", saliency_conspicuity},
                                    {"expect_shift", saliency_expect_shift},
                                    {"forget", saliency_forget},
+                                   {"seconds", saliency_seconds},
                                    {"focus", saliency_focus},
                                    {"extent", saliency_extent},
                                    {nullptr, nullptr}};

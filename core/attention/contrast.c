@@ -253,10 +253,26 @@ static void sum_batch(const batch *some, const tec_map sums[]) {
     }
 }
 
-void tec_contrast_sums(const tec_contrast *contrast, const tec_map sums[], const tec_cue cues[], int count) {
+typedef struct {
+    const tec_contrast *contrasts;
+    const tec_map *sums;
+    batch batches[TEC_MAX_CUES / 4 + 1]; /* A vector has at least four lanes. */
+} batch_list;
+
+static void sum_listed_batch(void *context, int index, int member) {
+    batch_list *list = context;
+    list->batches[index].contrast = &list->contrasts[member];
+    sum_batch(&list->batches[index], list->sums);
+}
+
+void tec_contrast_sums(const tec_contrast contrasts[], tec_team *team, const tec_map sums[],
+                       const tec_cue cues[], int count) {
+    batch_list list = {.contrasts = contrasts, .sums = sums};
+    int batches = 0;
     for (int finest = TEC_FINE_LEVEL; finest <= TEC_COARSE_LEVEL; finest++)
-        for (batch some = {.contrast = contrast, .finest = finest}; next_batch(&some, cues, count);)
-            sum_batch(&some, sums);
+        for (batch some = {.finest = finest}; next_batch(&some, cues, count);)
+            list.batches[batches++] = some;
+    tec_team_run(team, sum_listed_batch, &list, batches);
 }
 
 /* ---- Detail ---- */

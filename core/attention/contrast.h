@@ -8,8 +8,11 @@
 #define TEC_CONTRAST_H
 
 #include "attention/normalize.h"
+#include "base/team.h"
 #include "features/feature.h"
 #include "image/resample.h"
+
+enum { TEC_MAX_CUES = 32 + 2 * TEC_MAX_OWN };
 
 typedef enum { TEC_ON = 1, TEC_OFF = 2, TEC_ON_OFF = TEC_ON | TEC_OFF } tec_polarity;
 
@@ -58,8 +61,10 @@ typedef struct {
 void tec_contrast_init(tec_contrast *contrast, tec_arena *arena, int width, int height, int gap,
                        tec_normalization normalization);
 
-/** Writes the sum of each cue's six maps to its map in `sums`, at the cell level. */
-void tec_contrast_sums(const tec_contrast *contrast, const tec_map sums[], const tec_cue cues[], int count);
+/** Writes the sum of each cue's six maps to its map in `sums`, at the cell level. Each member of the team
+ *  has its own of the `contrasts`. */
+void tec_contrast_sums(const tec_contrast contrasts[], tec_team *team, const tec_map sums[],
+                       const tec_cue cues[], int count);
 
 /** Adds the weighted sum of all cues' two maps at the finest center. */
 void tec_contrast_detail(const tec_contrast *contrast, const tec_map *detail, const tec_cue cues[],

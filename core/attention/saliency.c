@@ -6,13 +6,14 @@
 #include "attention/peak.h"
 #include "attention/spread.h"
 #include "attention/viewing.h"
+#include "base/clock.h"
 #include "features/supplied.h"
 #include "kernels/filter.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CUES = 32 + 2 * TEC_MAX_OWN, MAX_GROUPS = TEC_MAX_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
+enum { MAX_GROUPS = TEC_MAX_CHANNELS - 1 + TEC_ANGLES, MAPS_PER_CUE = 6 };
 static constexpr float GROUP_FLOOR = 0.25F;
 
 /* In the features' own units: intensity and color from 0 to 1, motion in px per frame, disparity in px. */
@@ -31,23 +32,25 @@ struct tec_saliency {
     tec_channels channels;
     tec_supplied own[TEC_MAX_OWN];
     int channel_count; /* The built-in ones, wanted or not, and the caller's own. */
-    tec_contrast contrast;
+    tec_team team;
+    tec_contrast contrasts[TEC_MAX_THREADS];
     tec_resampler enlarge; /* From the cells to the detail. */
     tec_spreader spreader;
     bool is_viewing;
     tec_viewing viewing;
 
     /* Disparity comes last in each list, so a frame without a right image just takes a shorter one. */
-    tec_cue cues[MAX_CUES];
+    tec_cue cues[TEC_MAX_CUES];
     range cues_of_group[MAX_GROUPS], groups_of_channel[TEC_MAX_CHANNELS];
     int cue_count, group_count;
 
     /* The latest frame. The maps of each list lie evenly spaced in memory. */
+    double contrast_s;
     int cues_present;
     bool present[TEC_MAX_CHANNELS];
-    tec_map cue_sums[MAX_CUES], group_sums[MAX_GROUPS], conspicuity[TEC_MAX_CHANNELS], cells, detail;
+    tec_map cue_sums[TEC_MAX_CUES], group_sums[MAX_GROUPS], conspicuity[TEC_MAX_CHANNELS], cells, detail;
     float channel_weights[TEC_MAX_CHANNELS];
-    float cue_weights[MAX_CUES]; /* What each cue's sum ends up multiplied by. */
+    float cue_weights[TEC_MAX_CUES]; /* What each cue's sum ends up multiplied by. */
 };
 
 /* ---- Setting up ---- */
@@ -101,9 +104,10 @@ static void init(tec_saliency *saliency, const tec_saliency_settings *settings) 
     tec_arena *arena = &saliency->arena;
     const tec_size working = tec_working_size(saliency->size, settings->native);
     const int gap = settings->model == TEC_MODEL_ITTI ? 3 : 2;
-    tec_contrast_init(&saliency->contrast, arena, working.width, working.height, gap,
-                      settings->normalization);
-    tec_channels_init(&saliency->channels, arena, saliency->size, settings, saliency->contrast.last);
+    for (int i = 0; i < tec_max(1, settings->threads); i++)
+        tec_contrast_init(&saliency->contrasts[i], arena, working.width, working.height, gap,
+                          settings->normalization);
+    tec_channels_init(&saliency->channels, arena, saliency->size, settings, saliency->contrasts->last);
     saliency->channel_count = TEC_CHANNELS + settings->own_count;
     for (int i = 0; i < settings->own_count; i++)
         tec_supplied_init(&saliency->own[i], arena, saliency->size.width, saliency->size.height,
@@ -136,6 +140,8 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
         return tec_fail(err, TEC_EINVAL,
                         "saliency: there may be up to %d features of the caller's own, not %d", TEC_MAX_OWN,
                         settings->own_count);
+    if (settings->threads < 0 || settings->threads > TEC_MAX_THREADS)
+        return tec_fail(err, TEC_EINVAL, "saliency: threads must be 1 or 2, not %d", settings->threads);
     if (settings->model == TEC_MODEL_VIEWING && tec_viewing_check(&settings->viewing, err) != TEC_OK)
         return err->status;
     tec_arena arena = {};
@@ -146,7 +152,9 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
         init(saliency, settings);
         arena = saliency->arena;
     }
-    const tec_status status = tec_arena_status(&arena, "saliency at this resolution", err);
+    tec_status status = tec_arena_status(&arena, "saliency at this resolution", err);
+    if (status == TEC_OK && saliency && settings->threads > 1)
+        status = tec_team_start(&saliency->team, err);
     if (status == TEC_OK)
         *out = saliency;
     else
@@ -155,8 +163,10 @@ tec_status tec_saliency_new(tec_saliency **out, int width, int height, const tec
 }
 
 void tec_saliency_free(tec_saliency *saliency) {
-    if (saliency)
-        tec_arena_free(saliency->arena);
+    if (!saliency)
+        return;
+    tec_team_stop(&saliency->team);
+    tec_arena_free(saliency->arena);
 }
 
 /* ---- A frame ---- */
@@ -184,7 +194,7 @@ static void sum_channel(tec_saliency *saliency, tec_channel channel, float group
         for (int i = 0; i < groups.count; i++)
             gains[i] /= (float)groups.count;
         weighted_sum(conspicuity, sums, gains, groups.count);
-        tec_normalizer_map_gains(&saliency->contrast.normalizer, &mean_gain, conspicuity, 1, GROUP_FLOOR);
+        tec_normalizer_map_gains(&saliency->contrasts->normalizer, &mean_gain, conspicuity, 1, GROUP_FLOOR);
         for (int i = 0; i < groups.count; i++)
             gains[i] *= mean_gain;
     }
@@ -198,11 +208,12 @@ static void sum_channel(tec_saliency *saliency, tec_channel channel, float group
 
 static void combine(tec_saliency *saliency) {
     float group_gains[MAX_GROUPS];
-    tec_contrast_sums(&saliency->contrast, saliency->cue_sums, saliency->cues, saliency->cues_present);
+    tec_contrast_sums(saliency->contrasts, &saliency->team, saliency->cue_sums, saliency->cues,
+                      saliency->cues_present);
     for (int channel = 0; channel < saliency->channel_count; channel++)
         for (int i = 0; i < saliency->groups_of_channel[channel].count; i++)
             sum_group(saliency, channel, saliency->groups_of_channel[channel].first + i);
-    tec_normalizer_map_gains(&saliency->contrast.normalizer, group_gains, saliency->group_sums,
+    tec_normalizer_map_gains(&saliency->contrasts->normalizer, group_gains, saliency->group_sums,
                              saliency->group_count, GROUP_FLOOR);
     for (int channel = 0; channel < saliency->channel_count; channel++)
         if (saliency->present[channel] && channel != TEC_SURROUND)
@@ -273,10 +284,12 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input 
         return err->status;
     const unsigned float_mode = tec_flush_denormals();
     choose_channels(saliency, input->weights, input->right != nullptr);
-    tec_channels_update(&saliency->channels, input->image, input->right);
+    tec_channels_update(&saliency->channels, &saliency->team, input->image, input->right);
     for (int i = 0; i < saliency->channel_count - TEC_CHANNELS; i++)
         tec_supplied_update(&saliency->own[i], input->own[i]);
+    const double start_s = tec_clock_s();
     combine(saliency);
+    saliency->contrast_s = tec_clock_s() - start_s;
     if (saliency->is_viewing) {
         const float height = tec_map_range(&saliency->cells).high;
         combine_finely(saliency);
@@ -284,6 +297,10 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input 
     }
     tec_restore_denormals(float_mode);
     return TEC_OK;
+}
+
+double tec_saliency_seconds(const tec_saliency *saliency, tec_stage stage) {
+    return stage < TEC_STAGE_CONTRAST ? saliency->channels.seconds[stage] : saliency->contrast_s;
 }
 
 void tec_saliency_expect_shift(tec_saliency *saliency, tec_point shift) {
@@ -327,7 +344,7 @@ tec_focus tec_saliency_focus(tec_saliency *saliency, tec_point cell) {
     }
     /* The finest maps place a small thing exactly, but show only the rim of a large one. */
     tec_resample(&saliency->enlarge, detail, &saliency->cells);
-    tec_contrast_detail(&saliency->contrast, detail, saliency->cues, saliency->cue_weights,
+    tec_contrast_detail(saliency->contrasts, detail, saliency->cues, saliency->cue_weights,
                         saliency->cues_present);
     add_fine_surround(saliency);
     tec_point point = tec_rescale(cell, &saliency->cells, detail->width, detail->height);

@@ -1,4 +1,5 @@
 #include "features/channels.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,16 +48,37 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
                           channels->opponent_pyramids, viewing ? settings->viewing.foliage : 1);
 }
 
-void tec_channels_update(tec_channels *channels, const tec_image *image, const tec_image *right) {
+typedef struct {
+    tec_channels *channels;
+    const tec_image *image, *right;
+    tec_stage first;
+} frame;
+
+static void run_stage(void *context, int index, int) {
+    const frame *in = context;
+    tec_channels *channels = in->channels;
     const tec_level *intensity = channels->intensity_pyramid;
-    tec_retina_look(&channels->retina, image, intensity, channels->opponent_pyramids[0],
-                    channels->opponent_pyramids[1]);
-    if (channels->wanted[TEC_ORIENTATION])
-        tec_orientation_update(&channels->orientation);
-    if (channels->wanted[TEC_MOTION])
-        tec_motion_update(&channels->motion, &intensity[1].map);
-    if (channels->wanted[TEC_DISPARITY] && right) {
-        tec_retina_look(&channels->right_retina, right, channels->depth.right, nullptr, nullptr);
+    const tec_stage stage = in->first + index;
+    const double start_s = tec_clock_s();
+    if (stage == TEC_STAGE_LEFT_EYE)
+        tec_retina_look(&channels->retina, in->image, intensity, channels->opponent_pyramids[0],
+                        channels->opponent_pyramids[1]);
+    else if (stage == TEC_STAGE_RIGHT_EYE && in->right)
+        tec_retina_look(&channels->right_retina, in->right, channels->depth.right, nullptr, nullptr);
+    else if (stage == TEC_STAGE_DISPARITY && in->right)
         tec_depth_update(&channels->depth, &intensity[1]);
-    }
+    else if (stage == TEC_STAGE_MOTION && channels->wanted[TEC_MOTION])
+        tec_motion_update(&channels->motion, &intensity[1].map);
+    else if (stage == TEC_STAGE_ORIENTATION && channels->wanted[TEC_ORIENTATION])
+        tec_orientation_update(&channels->orientation);
+    channels->seconds[stage] = tec_clock_s() - start_s;
+}
+
+/* The eyes come first. What follows from them is independent, and the longest starts first. */
+void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image,
+                         const tec_image *right) {
+    frame in = {channels, image, channels->wanted[TEC_DISPARITY] ? right : nullptr, TEC_STAGE_LEFT_EYE};
+    tec_team_run(team, run_stage, &in, TEC_STAGE_DISPARITY - in.first);
+    in.first = TEC_STAGE_DISPARITY;
+    tec_team_run(team, run_stage, &in, TEC_STAGE_CONTRAST - in.first);
 }

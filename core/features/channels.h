@@ -2,6 +2,7 @@
 #ifndef TEC_CHANNELS_H
 #define TEC_CHANNELS_H
 
+#include "base/team.h"
 #include "features/depth.h"
 #include "features/motion.h"
 #include "features/orientation.h"
@@ -16,7 +17,8 @@ typedef struct {
     tec_orientation orientation;
     tec_motion motion;
     tec_depth depth;
-    tec_surround surround; /* It has no feature, so it is updated where its cells are wanted. */
+    tec_surround surround;              /* It has no feature, so it is updated where its cells are wanted. */
+    double seconds[TEC_STAGE_CONTRAST]; /* Of each stage, in the latest frame. */
 } tec_channels;
 
 typedef struct {
@@ -29,6 +31,7 @@ tec_size tec_working_size(tec_size image, bool native);
 void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
                        const tec_saliency_settings *settings, int last_level);
 /** Without `right`, the disparity is left as it was. */
-void tec_channels_update(tec_channels *channels, const tec_image *image, const tec_image *right);
+void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image,
+                         const tec_image *right);
 
 #endif

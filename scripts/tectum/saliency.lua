@@ -58,7 +58,7 @@ saliency.fields = tables.merge(topdown.fields, {
     default = 0.1,
     help = "The largest disparity searched, as a share of the image's width.",
   },
-  threads = { type = "integer", min = 1, max = 1, default = 1, help = "Threads that work on a frame." },
+  threads = { type = "integer", min = 1, max = 2, default = 1, help = "Threads that work on a frame." },
 })
 saliency.schema = settings.declare("saliency", saliency.fields)
 
@@ -98,6 +98,7 @@ local stages = setmetatable({}, { __mode = "v" })
 function saliency.cells(picture, values)
   local channels = {}
   local key = { picture.width, picture.height, values.model, values.normalization or "", values.resolution }
+  key[#key + 1] = values.threads
   for _, entry in ipairs(saliency.selected(values)) do
     if entry ~= "motion" and entry ~= "disparity" then
       channels[#channels + 1] = entry

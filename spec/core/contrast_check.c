@@ -147,7 +147,7 @@ CHECK(center_surround_is_the_plain_sum_of_six_maps) {
         features[5].levels[3] = &own_level;
         tec_contrast contrast;
         tec_contrast_init(&contrast, arena, width, height, gap, i % 2);
-        tec_contrast_sums(&contrast, sums, cues, CUES);
+        tec_contrast_sums(&contrast, &(tec_team){}, sums, cues, CUES);
         for (int c = 0; c < CUES; c++) {
             const plain expected = plain_sum(arena, &cues[c], gap, i % 2), actual = plain_of(arena, &sums[c]);
             for (int cell = 0; cell < expected.width * expected.height; cell++)
