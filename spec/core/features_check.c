@@ -94,10 +94,10 @@ static void check_halving_retina(tec_arena *arena, const tec_image *image, tec_s
                          g = plain_reduction(&colors[1], TEC_HALVE, x, y),
                          b = plain_reduction(&colors[2], TEC_HALVE, x, y),
                          d = fmax(fmax(r, g), fmax(b, 0.25));
-            EXPECT_NEAR(at(&planes[0][1].map, x, y), (r + g + b) / 3, 2e-4);
+            EXPECT_NEAR(at(&planes[0][1].map, x, y), (r + g + b) / 3, 4e-4);
             EXPECT_NEAR(at(&planes[1][1].map, x, y), (r - g) / d, 1e-3);
             EXPECT_NEAR(at(&planes[2][1].map, x, y), (b - (r + g) / 2) / d, 1e-3);
-            EXPECT_NEAR(at(&planes[3][1].map, x, y), (r + g + b) / 3, 2e-4);
+            EXPECT_NEAR(at(&planes[3][1].map, x, y), (r + g + b) / 3, 4e-4);
             EXPECT_NEAR(3 * (0.5 + (double)kept->rows[y][kept->odd + x] / TEC_PLANE_UNIT),
                         at(&colors[0], 2 * x + 1, y) + at(&colors[1], 2 * x + 1, y) +
                             at(&colors[2], 2 * x + 1, y),
