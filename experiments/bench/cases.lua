@@ -27,6 +27,7 @@ end
 
 local default = attend({ threads = 1 }, true)
 local native = attend({ threads = 1, resolution = "native" }, true)
+local two_threads = attend({ threads = 2, resolution = "native" }, true)
 local itti = attend({ threads = 1, model = "itti" }, false)
 
 local function viewing()
@@ -36,9 +37,12 @@ local function viewing()
 end
 
 return {
-  { name = "attention", peer = "shortcut", width = 320, height = 240, prepare = default },
+  { name = "attention", peer = "shortcut", width = 320, height = 240, prepare = default, stages = true },
+  { name = "resampled", peer = "shortcut", width = 348, height = 256, prepare = default },
   { name = "native-480", peer = "shortcut", width = 640, height = 480, prepare = native },
   { name = "native-720", peer = "shortcut", width = 1280, height = 720, prepare = native },
+  { name = "native-1080", peer = "shortcut", width = 1920, height = 1080, prepare = native },
+  { name = "threads-720", peer = "shortcut", width = 1280, height = 720, prepare = two_threads },
   { name = "itti", peer = "itti", width = 320, height = 240, prepare = itti },
   { name = "viewing", peer = "itti", width = 640, height = 480, prepare = viewing },
   { name = "correlate-gray", peer = "ccorr", width = 348, height = 256, format = "gray", prepare = correlate },

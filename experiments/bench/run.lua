@@ -6,6 +6,7 @@ local base = require("tectum.core.base")
 local cases = require("cases")
 local errors = require("tectum.errors")
 local results = require("tectum.results")
+local stages = require("stages")
 local uv = require("luv")
 
 local ROUNDS, ROUND_SECONDS = 9, 0.04
@@ -52,18 +53,21 @@ local function measure(program, case)
   end
   peer:close()
   local times = results.new(rounds)
-  return times:median("ours"), times:median("theirs"), peer.version
+  return times:median("ours"), times:median("theirs"), peer
 end
 
 local program = assert(table.remove(arg, 1), "usage: run.lua PEER_PROGRAM [NAME...]")
-local chosen, version = selected(arg), nil
+local chosen, version, staged_clip = selected(arg), nil, nil
 print(("%-15s %-10s %-10s %10s %10s %7s"):format("case", "size", "peer", "tectum ms", "OpenCV ms", "ratio"))
 for _, case in ipairs(chosen) do
-  local ours, theirs
-  ours, theirs, version = measure(program, case)
+  local ours, theirs, peer = measure(program, case)
   local size = case.width .. "x" .. case.height
   print(("%-15s %-10s %-10s %10.3f %10.3f %6.1fx"):format(case.name, size, case.peer, ours, theirs, theirs / ours))
+  version, staged_clip = peer.version, case.stages and peer.clip or staged_clip
+end
+if staged_clip then
+  stages.print(staged_clip)
 end
 local lua = jit and jit.version or _VERSION -- luacheck: read globals jit
 print(("\n%s, %s, %s, OpenCV %s"):format(uv.cpu_info()[1].model, base.isa, lua, version))
-print(("One thread; the median of %d alternating rounds."):format(ROUNDS))
+print(("One thread, but for the threads case; the median of %d alternating rounds."):format(ROUNDS))
