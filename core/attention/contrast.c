@@ -120,9 +120,11 @@ static void halve_row(const tec_contrast *contrast, float *out, const tec_map *s
 
 static void replace_lane(const tec_map *stack, int lane, const tec_map *map) {
     const int lanes = tec_isa_lanes();
-    for (int y = 0; y < map->height; y++)
-        for (int x = 0; x < map->width; x++)
-            tec_map_row(stack, y)[x * lanes + lane] = tec_map_row(map, y)[x];
+    for (int y = 0; y < map->height; y++) {
+        const float *in = tec_map_row(map, y), *end = in + map->width;
+        for (float *out = tec_map_row(stack, y) + lane; in < end; out += lanes)
+            *out = *in++;
+    }
 }
 
 static void build_pyramid(const batch *some) {

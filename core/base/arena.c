@@ -3,7 +3,7 @@
 #include <stdckdint.h>
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64, SLACK = 2 * TEC_MAX_LANES };
+enum { ALIGNMENT = 64, SLACK = 4 * TEC_MAX_LANES };
 
 /* Each block starts with a link to the one before it. calloc leaves large blocks untouched until used. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size) {

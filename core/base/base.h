@@ -22,7 +22,7 @@ typedef struct {
 /** `count` zeroed items, 64-byte aligned. On failure: nullptr, and `arena->failed` stays set. */
 void *tec_arena_alloc(tec_arena *arena, size_t count, size_t size);
 /** A zeroed map whose rows are padded to whole vectors, so that kernels need no tail. They may also read
- *  two vectors before the first row and after the last. */
+ *  four vectors before the first row and after the last. */
 tec_map tec_arena_map(tec_arena *arena, int width, int height);
 /** TEC_ENOMEM, naming `what`, if any allocation failed. */
 tec_status tec_arena_status(const tec_arena *arena, const char *what, tec_error *err);

@@ -10,9 +10,9 @@
 #define TEC_ISA_H
 
 /** Position of the instruction set in use, from the narrowest. */
-int tec_isa_index();
+[[gnu::const]] int tec_isa_index();
 /** Floats in one of its vectors. */
-int tec_isa_lanes();
+[[gnu::const]] int tec_isa_lanes();
 
 /** Treats denormal floats as zero on this thread, because decaying maps would otherwise slow to a crawl.
  *  Returns the mode to hand to tec_restore_denormals. */

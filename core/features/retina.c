@@ -28,15 +28,6 @@ const tec_fixed_plane *tec_retina_keep_intensity(tec_retina *retina, tec_arena *
     return &retina->intensity;
 }
 
-/* Row y at the working size. Rows go in order. */
-static void resample_row(tec_retina *retina, const float *rgb[3], const tec_image *image, int y) {
-    const int lanes = tec_isa_lanes();
-    if (y % lanes == 0)
-        tec_resample_band(&retina->resampler, retina->bands, false, image, y);
-    for (int c = 0; c < 3; c++)
-        rgb[c] = tec_map_row(&retina->bands[image->channels == 3 ? c : 0], y % lanes);
-}
-
 /* Where the results go: a level of each pyramid. */
 typedef struct {
     const tec_level *intensity, *red_green, *blue_yellow;
@@ -55,41 +46,45 @@ static void push(outputs out, int y) {
     }
 }
 
-/* ---- From level 0 on, in floats ---- */
+/* Row y of the image at the working size: resampled floats, or else its own bytes. */
+typedef struct {
+    const float *rgb[3];
+    const uint8_t *bytes;
+    int channels;
+} input_row;
 
-static void look_at_every_pixel(tec_retina *retina, const tec_image *image, outputs out) {
-    const tec_color_kernels *kernels = TEC_KERNELS(tec_color_kernels);
-    const int width = out.intensity->map.width;
-    for (int y = 0; y < out.intensity->map.height; y++) {
-        if (retina->resamples) {
-            const float *rgb[3];
-            resample_row(retina, rgb, image, y);
-            kernels->from_planes(rows_of(out, y), rgb, width);
-        } else {
-            kernels->from_bytes(rows_of(out, y), tec_image_row(image, y), image->channels, width);
-        }
-        if (retina->keeps_intensity)
-            TEC_KERNELS(tec_plane_kernels)->from_intensity(&retina->intensity, y, out.intensity->rows[y]);
-        push(out, y);
-    }
+/* Rows go in order. */
+static input_row read_row(tec_retina *retina, const tec_image *image, int y) {
+    if (!retina->resamples)
+        return (input_row){.bytes = tec_image_row(image, y), .channels = image->channels};
+    const int lanes = tec_isa_lanes();
+    if (y % lanes == 0)
+        tec_resample_band(&retina->resampler, retina->bands, false, image, y);
+    input_row row = {};
+    for (int c = 0; c < 3; c++)
+        row.rgb[c] = tec_map_row(&retina->bands[image->channels == 3 ? c : 0], y % lanes);
+    return row;
 }
 
-/* ---- From level 1 on, with level 0 in fixed point ---- */
+static void fill_level_0(outputs out, const input_row *in, int y) {
+    const tec_color_kernels *kernels = TEC_KERNELS(tec_color_kernels);
+    if (in->bytes)
+        kernels->from_bytes(rows_of(out, y), in->bytes, in->channels, out.intensity->map.width);
+    else
+        kernels->from_planes(rows_of(out, y), in->rgb, out.intensity->map.width);
+}
 
-static void fill_planes(tec_retina *retina, const tec_image *image, int y, bool in_color) {
+static void fill_planes(const tec_retina *retina, const input_row *in, int y, bool in_color) {
     const tec_fixed_plane *intensity = &retina->intensity;
     tec_plane_rows rows = {.intensity = !in_color || retina->keeps_intensity ? intensity->rows[y] : nullptr,
                            .width = intensity->width,
                            .odd = intensity->odd};
     for (int c = 0; c < 3 && in_color; c++)
         rows.rgb[c] = retina->colors[c].rows[y];
-    if (retina->resamples) {
-        const float *rgb[3];
-        resample_row(retina, rgb, image, y);
-        TEC_KERNELS(tec_plane_kernels)->from_colors(rows, rgb);
-    } else {
-        TEC_KERNELS(tec_plane_kernels)->from_bytes(rows, tec_image_row(image, y), image->channels);
-    }
+    if (in->bytes)
+        TEC_KERNELS(tec_plane_kernels)->from_bytes(&rows, in->bytes, in->channels);
+    else
+        TEC_KERNELS(tec_plane_kernels)->from_colors(&rows, in->rgb);
 }
 
 static void halve_planes(const tec_retina *retina, outputs out, int y) {
@@ -110,21 +105,35 @@ static void halve_planes(const tec_retina *retina, outputs out, int y) {
 }
 
 /* Row y of level 1 reaches down to row 2y + 3. */
-static void look_at_level_1(tec_retina *retina, const tec_image *image, outputs out) {
-    for (int y = 0, filled = 0; y < out.intensity->map.height; y++) {
-        for (; filled < tec_min(2 * y + 4, retina->intensity.height); filled++)
-            fill_planes(retina, image, filled, out.red_green != nullptr);
-        halve_planes(retina, out, y);
-        push(out, y);
+static void look_through_planes(tec_retina *retina, const tec_image *image, outputs finest) {
+    const bool in_color = finest.red_green != nullptr;
+    const outputs halved = {finest.intensity + 1, in_color ? finest.red_green + 1 : nullptr,
+                            in_color ? finest.blue_yellow + 1 : nullptr};
+    if (in_color && !finest.red_green->is_kept)
+        finest.red_green = nullptr;
+    for (int y = 0, filled = 0; y < halved.intensity->map.height; y++) {
+        for (; filled < tec_min(2 * y + 4, retina->intensity.height); filled++) {
+            const input_row row = read_row(retina, image, filled);
+            fill_planes(retina, &row, filled, in_color);
+            if (finest.intensity->is_kept || finest.red_green)
+                fill_level_0(finest, &row, filled);
+        }
+        halve_planes(retina, halved, y);
+        push(halved, y);
     }
 }
 
 void tec_retina_look(tec_retina *retina, const tec_image *image, const tec_level *intensity,
                      const tec_level *red_green, const tec_level *blue_yellow) {
-    if (!retina->intensity.rows || intensity->is_kept || (red_green && red_green->is_kept))
-        look_at_every_pixel(retina, image, (outputs){intensity, red_green, blue_yellow});
-    else if (red_green)
-        look_at_level_1(retina, image, (outputs){&intensity[1], &red_green[1], &blue_yellow[1]});
-    else
-        look_at_level_1(retina, image, (outputs){.intensity = &intensity[1]});
+    const outputs finest = {intensity, red_green, blue_yellow};
+    const bool has_level_1 = intensity->scratch != nullptr;
+    if (retina->intensity.rows && has_level_1) {
+        look_through_planes(retina, image, finest);
+        return;
+    }
+    for (int y = 0; y < intensity->map.height; y++) {
+        const input_row row = read_row(retina, image, y);
+        fill_level_0(finest, &row, y);
+        push(finest, y);
+    }
 }

@@ -2,8 +2,8 @@
  *
  *     I = (r + g + b) / 3      RG = (r - g) / d      BY = (b - (r + g) / 2) / d      d = max(r, g, b, 0.25)
  *
- * The floor under d keeps the noise of dark pixels from passing for color. Unless a pyramid keeps level 0,
- * r, g and b are halved first, in fixed point, and the formulas apply to level 1. */
+ * The floor under d keeps the noise of dark pixels from passing for color. For level 1, r, g and b are
+ * halved first, in fixed point. That takes the planes, which a retina has if its width is even. */
 #ifndef TEC_RETINA_H
 #define TEC_RETINA_H
 

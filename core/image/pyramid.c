@@ -39,7 +39,8 @@ void tec_pyramid_push(const tec_level *level, int y) {
         TEC_KERNELS(tec_halving_kernels)
             ->reduce_row[level->reduction](next->rows[j], level->rows + 2 * j, level->map.width,
                                            level->scratch);
-        tec_pyramid_push(next, j);
+        if (next->scratch)
+            tec_pyramid_push(next, j);
     }
 }
 

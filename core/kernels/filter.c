@@ -10,7 +10,7 @@ TEC_INLINE vf load_samples(const void *samples, bool bytes, ptrdiff_t offset, in
                  : vload_n((const float *)samples + offset, n);
 }
 
-TEC_INLINE void blend(float *out, const void *first, bool bytes, ptrdiff_t stride, const float *weights,
+TEC_INLINE void blend_with_count(float *out, const void *first, bool bytes, ptrdiff_t stride, const float *weights,
                       int count, int n) {
     int x = 0;
     for (; x + ABREAST * TEC_LANES <= n; x += ABREAST * TEC_LANES) {
@@ -27,6 +27,19 @@ TEC_INLINE void blend(float *out, const void *first, bool bytes, ptrdiff_t strid
             sum += weights[k] * load_samples(first, bytes, k * stride + x, n - x);
         vstore_n(out + x, sum, n - x);
     }
+}
+
+/* The same counts get unrolled loops as in filter_stack. */
+TEC_INLINE void blend(float *out, const void *first, bool bytes, ptrdiff_t stride, const float *weights,
+                      int count, int n) {
+    if (count == 2)
+        blend_with_count(out, first, bytes, stride, weights, 2, n);
+    else if (count == 3)
+        blend_with_count(out, first, bytes, stride, weights, 3, n);
+    else if (count == 6)
+        blend_with_count(out, first, bytes, stride, weights, 6, n);
+    else
+        blend_with_count(out, first, bytes, stride, weights, count, n);
 }
 
 static void blend_rows(float *out, const float *first, ptrdiff_t stride, const float *weights, int count,
@@ -100,8 +113,7 @@ TEC_INLINE void filter_with_count(float *out, int out_step, const float *in, int
         filter_outputs(out, out_step * TEC_LANES, in, in_step * TEC_LANES, taps, x, 1);
 }
 
-/* The counts of enlarging, of a slight reduction and of a pyramid step get unrolled loops. */
-static void filter_stack(float *out, int out_step, const float *in, int in_step, const tec_taps *taps) {
+TEC_INLINE void filter_with_steps(float *out, int out_step, const float *in, int in_step, const tec_taps *taps) {
     if (taps->count == 2)
         filter_with_count(out, out_step, in, in_step, *taps, 2);
     else if (taps->count == 3)
@@ -110,6 +122,17 @@ static void filter_stack(float *out, int out_step, const float *in, int in_step,
         filter_with_count(out, out_step, in, in_step, *taps, 6);
     else
         filter_with_count(out, out_step, in, in_step, *taps, taps->count);
+}
+
+/* The counts of enlarging, of a slight reduction and of a pyramid step get unrolled loops, and the usual steps
+ * get constant offsets. */
+static void filter_stack(float *out, int out_step, const float *in, int in_step, const tec_taps *taps) {
+    if (out_step == 1 && in_step == 1)
+        filter_with_steps(out, 1, in, 1, taps);
+    else if (out_step == 1 && in_step == 3)
+        filter_with_steps(out, 1, in, 3, taps);
+    else
+        filter_with_steps(out, out_step, in, in_step, taps);
 }
 
 static void to_bytes(uint8_t *out, const float *in, int n) {

@@ -28,12 +28,11 @@ TEC_INLINE samples of_bytes(vs bytes) {
 
 /* They are not negative. */
 TEC_INLINE samples of_floats(const float *in, float gain) {
-    vf scaled[4];
+    vi rounded[4];
     for (int i = 0; i < 4; i++)
-        scaled[i] = gain * vload(in + i * TEC_LANES) + 0.5F;
-    return (samples){
-        vs_pack(vtruncate(vevens(scaled[0], scaled[1])), vtruncate(vevens(scaled[2], scaled[3]))),
-        vs_pack(vtruncate(vodds(scaled[0], scaled[1])), vtruncate(vodds(scaled[2], scaled[3])))};
+        rounded[i] = vtruncate(gain * vload(in + i * TEC_LANES) + 0.5F);
+    const vi first = (vi)vs_pack(rounded[0], rounded[1]), second = (vi)vs_pack(rounded[2], rounded[3]);
+    return (samples){vs_pack(first & 0xffff, second & 0xffff), vs_pack(first >> 16, second >> 16)};
 }
 
 TEC_INLINE void store_samples(int16_t *row, int odd, int x, samples some, int16_t zero) {
@@ -70,9 +69,13 @@ TEC_INLINE void convert_bytes(tec_plane_rows out, int x, const uint8_t *pixels, 
 }
 
 TEC_INLINE void fill_from_bytes(tec_plane_rows out, const uint8_t *pixels, int channels) {
+    enum { CACHE_LINE = 64, AHEAD = 2048 }; /* A new frame is not in the cache. */
     int x = 0;
-    for (; x + 2 * SHORTS <= out.width; x += 2 * SHORTS)
+    for (; x + 2 * SHORTS <= out.width; x += 2 * SHORTS) {
+        for (int line = 0; line < 2 * SHORTS * channels; line += CACHE_LINE)
+            __builtin_prefetch(pixels + x * channels + line + AHEAD);
         convert_bytes(out, x, pixels + x * channels, channels);
+    }
     if (x < out.width) {
         uint8_t tail[3 * 2 * SHORTS] = {};
         memcpy(tail, pixels + x * channels, (size_t)(out.width - x) * channels);
@@ -81,34 +84,26 @@ TEC_INLINE void fill_from_bytes(tec_plane_rows out, const uint8_t *pixels, int c
     finish_rows(out);
 }
 
-static void from_bytes(tec_plane_rows out, const uint8_t *pixels, int channels) {
+static void from_bytes(const tec_plane_rows *out, const uint8_t *pixels, int channels) {
     if (channels == 1)
-        fill_from_bytes(out, pixels, 1);
+        fill_from_bytes(*out, pixels, 1);
     else
-        fill_from_bytes(out, pixels, 3);
+        fill_from_bytes(*out, pixels, 3);
 }
 
-/* A row of floats may be read two vectors past its padding, which is one too few. */
-TEC_INLINE samples of_floats_n(const float *in, int n, float gain) {
-    if (n >= 2 * SHORTS)
-        return of_floats(in, gain);
-    float tail[2 * SHORTS] = {};
-    memcpy(tail, in, sizeof(float) * n);
-    return of_floats(tail, gain);
-}
-
-static void from_colors(tec_plane_rows out, const float *const rgb[3]) {
+static void from_colors(const tec_plane_rows *rows, const float *const rgb[3]) {
+    const tec_plane_rows out = *rows;
     for (int x = 0; x < out.width; x += 2 * SHORTS)
-        store_pixels(out, x, of_floats_n(rgb[0] + x, out.width - x, TEC_PLANE_GRAY_LEVEL),
-                     of_floats_n(rgb[1] + x, out.width - x, TEC_PLANE_GRAY_LEVEL),
-                     of_floats_n(rgb[2] + x, out.width - x, TEC_PLANE_GRAY_LEVEL));
+        store_pixels(out, x, of_floats(rgb[0] + x, TEC_PLANE_GRAY_LEVEL),
+                     of_floats(rgb[1] + x, TEC_PLANE_GRAY_LEVEL),
+                     of_floats(rgb[2] + x, TEC_PLANE_GRAY_LEVEL));
     finish_rows(out);
 }
 
 static void from_intensity(const tec_fixed_plane *plane, int y, const float *in) {
     const tec_plane_rows out = {.intensity = plane->rows[y], .width = plane->width, .odd = plane->odd};
     for (int x = 0; x < out.width; x += 2 * SHORTS)
-        store_samples(out.intensity, out.odd, x, of_floats_n(in + x, out.width - x, TEC_PLANE_UNIT),
+        store_samples(out.intensity, out.odd, x, of_floats(in + x, TEC_PLANE_UNIT),
                       TEC_PLANE_UNIT / 2);
     finish_rows(out);
 }

@@ -25,9 +25,9 @@ typedef struct {
 } tec_gabor_taps;
 
 typedef struct {
-    void (*from_bytes)(tec_plane_rows out, const uint8_t *pixels, int channels);
+    void (*from_bytes)(const tec_plane_rows *out, const uint8_t *pixels, int channels);
     /** From floats in 0..255. */
-    void (*from_colors)(tec_plane_rows out, const float *const rgb[3]);
+    void (*from_colors)(const tec_plane_rows *out, const float *const rgb[3]);
     /** Row y of a plane, from floats in 0..1. */
     void (*from_intensity)(const tec_fixed_plane *plane, int y, const float *in);
     /** [1 5 10 10 5 1] / 32, times `gain`, plus `offset`. `scratch` is a row like the plane's. */

@@ -10,6 +10,25 @@ local function winners(attention, frames, frame_at)
   return found
 end
 
+describe("attention on two threads", function()
+  it("gives the same maps and winners as on one", function()
+    local view_of_room, pair = stimuli.photograph(400, 256), {}
+    local function frame_at(index)
+      local function eye(x)
+        return view_of_room:crop { x = x + index % 5, y = 0, width = 348, height = 256 }
+      end
+      return { image = eye(0), right = eye(8) }
+    end
+    for threads = 1, 2 do
+      local attention = T.attention { threads = threads }
+      pair[threads] = { winners = winners(attention, 40, frame_at), map = attention:map() }
+    end
+    assert.is_true(#pair[1].winners > 0)
+    assert.same(pair[1].winners, pair[2].winners)
+    assert.equal(0, (pair[1].map - pair[2].map):abs():sum())
+  end)
+end)
+
 describe("attention", function()
   it("fires about as often as the paper's on a picture: 62 times in 30 s", function()
     local frame = { image = stimuli.photograph(320, 240) }

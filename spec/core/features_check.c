@@ -105,7 +105,7 @@ static void check_halving_retina(tec_arena *arena, const tec_image *image, tec_s
         }
 }
 
-CHECK(retina_halves_the_colors_first_unless_level_0_is_kept) {
+CHECK(retina_halves_the_colors_for_level_1) {
     static const tec_size WORKING[] = {{2, 2}, {16, 16}, {64, 8}, {200, 24}};
     for (int i = 0; i < 4 * TEC_COUNT(WORKING); i++) {
         const tec_size size = WORKING[i / 4];
