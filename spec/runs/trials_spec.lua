@@ -308,6 +308,12 @@ describe("the trials of a run", function()
     assert_exit(2, "did you mean 'saccades'", lab:run(script:format("{ saccade = 1, prism = false }")))
   end)
 
+  it("fail a shard in which an expectation failed", function()
+    local script = [[T.expect("early", 2, "<", 1) T.sweep({ seed = { 1, 2 } }, function() return { { x = 1 } } end)]]
+    assert_exit(1, "early", lab:run(script, "--shard", "1/2"))
+    assert.equal("interrupted", lab:show().state)
+  end)
+
   it("refuse bad options", function()
     assert_exit(2, "from 1 to", lab:run("", "-j", "0"))
     assert_exit(2, "I from 1 to N", lab:run("", "--shard", "0/2"))

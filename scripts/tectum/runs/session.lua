@@ -175,7 +175,10 @@ end
 function Session:end_shard()
   local shard = assert(self.shard)
   local status = self:finish("incomplete", ("shard %d/%d has done its part"):format(shard.index, shard.count))
-  exit(status == "incomplete" and 0 or statuses.EXIT[status], true)
+  if status == "incomplete" then
+    status = summary.failed_expectations(summary.read(self.folder)) > 0 and "failed" or "ok"
+  end
+  exit(statuses.EXIT[status], true)
 end
 
 --- Lets the library, and a script that calls os.exit, reach this session.
