@@ -29,10 +29,10 @@ void tec_guard_halt() {
         if (halting[i])
             halting[i]->halt(halting[i]);
     }
-    const double deadline = tec_link_now() + HALT_LIMIT_S;
+    const double deadline = tec_now() + HALT_LIMIT_S;
     for (int i = 0; i < MAX_WARDS; i++)
         while (halting[i] && halting[i]->has_halted && !halting[i]->has_halted(halting[i]) &&
-               tec_link_now() < deadline)
+               tec_now() < deadline)
             poll(nullptr, 0, 1);
     halts_under_way--;
 }

@@ -72,12 +72,12 @@ static bool is_steady(const tec_head *head, tec_pose pose) {
 }
 
 static tec_status take_reading(tec_head *head, tec_error *err) {
-    const double began = tec_link_now();
+    const double began = tec_now();
     tec_head_reading reading = {};
     head->next_poll = began + POLL_S;
     if (tec_unit_read(&head->unit, &reading, err) != TEC_OK)
         return err->status;
-    const double now = tec_link_now(), took = fmin(now - began, 2 * FRESH_S);
+    const double now = tec_now(), took = fmin(now - began, 2 * FRESH_S);
     reading.moving = reading.moving || !is_steady(head, reading.pose);
     head->readings = tec_min(head->readings + 1, 2);
     if (!reading.moving && now > head->command_time + INTEREST_S)
@@ -95,7 +95,7 @@ static void report_failure(tec_head *head, const tec_error *err, bool was_under_
     head->wanted_until = 0;
     head->shared.good_until = 0;
     head->shared.failure = answers_move ? (tec_error){} : *err;
-    head->shared.failure_matters_until = was_under_way ? INFINITY : tec_link_now() + STALE_FAILURE_S;
+    head->shared.failure_matters_until = was_under_way ? INFINITY : tec_now() + STALE_FAILURE_S;
     pthread_mutex_unlock(&head->lock);
     if (answers_move) {
         head->outcome = *err;
@@ -114,7 +114,7 @@ static void poll_device(tec_head *head) {
 /* `keeps_pose` if the latest position is still the best there is. */
 static void note_command(tec_head *head, bool keeps_pose) {
     head->readings = 0;
-    head->command_time = tec_link_now();
+    head->command_time = tec_now();
     pthread_mutex_lock(&head->lock);
     head->shared.reading.moving = true;
     head->shared.failure.status = TEC_OK; /* The command's own outcome is newer. */
@@ -127,7 +127,7 @@ static tec_status stop(tec_head *head, tec_error *err) {
     const tec_status status = tec_unit_stop(&head->unit, err);
     head->has_moved = head->has_moved && status != TEC_OK;
     note_command(head, false);
-    head->wanted_until = status == TEC_OK ? tec_link_now() + INTEREST_S : 0;
+    head->wanted_until = status == TEC_OK ? tec_now() + INTEREST_S : 0;
     return status;
 }
 
@@ -149,7 +149,7 @@ static void *serve(void *argument) {
     tec_head *head = argument;
     for (order what = NO_ORDER; what != CLOSE;) {
         const unsigned halts = head->halts_asked;
-        const double now = tec_link_now();
+        const double now = tec_now();
         const bool is_wanted = head->unit.under_way || now < head->wanted_until;
         what = halts == head->halts_done ? head->order : NO_ORDER;
         if (halts != head->halts_done) {
@@ -203,7 +203,7 @@ static tec_status command(tec_head *head, order what, tec_error *err) {
     head->order = what;
     sem_post(&head->wake);
     while (head->order != NO_ORDER)
-        sleep_on(&head->news, tec_link_now() + 1);
+        sleep_on(&head->news, tec_now() + 1);
     return head->outcome.status == TEC_OK ? TEC_OK : named(head, &head->outcome, err);
 }
 
@@ -211,7 +211,7 @@ static tec_status command(tec_head *head, order what, tec_error *err) {
 static tec_status consult(tec_head *head, bulletin *latest, tec_error *err) {
     const sigset_t signals = block_signals();
     pthread_mutex_lock(&head->lock);
-    const double now = tec_link_now();
+    const double now = tec_now();
     const bool has_failed = head->shared.failure.status != TEC_OK && now < head->shared.failure_matters_until;
     const bool was_idle = now >= head->wanted_until;
     *latest = head->shared;
@@ -226,9 +226,8 @@ static tec_status consult(tec_head *head, bulletin *latest, tec_error *err) {
 
 tec_status tec_head_read(tec_head *head, tec_head_reading *reading, double *time, tec_error *err) {
     const unsigned halts = head->halts_asked;
-    const double asked = tec_link_now();
-    for (bulletin latest; consult(head, &latest, err) == TEC_OK;
-         sleep_on(&head->news, tec_link_now() + POLL_S)) {
+    const double asked = tec_now();
+    for (bulletin latest; consult(head, &latest, err) == TEC_OK; sleep_on(&head->news, tec_now() + POLL_S)) {
         if (latest.good_until >= asked) {
             *reading = latest.reading;
             *time = latest.time;

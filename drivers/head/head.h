@@ -18,7 +18,7 @@ tec_status tec_head_move(tec_head *head, tec_pose target, tec_error *err);
 tec_status tec_head_stop(tec_head *head, tec_error *err);
 
 /** The latest reading; it waits for a new one rather than give one that is overdue. `moving` holds until two
- *  readings since the last command agree. `*time` is when it was taken, on the clock of tec_link_now. */
+ *  readings since the last command agree. `*time` is when it was taken, on the clock of tec_now. */
 tec_status tec_head_read(tec_head *head, tec_head_reading *reading, double *time, tec_error *err);
 
 #endif

@@ -1,5 +1,4 @@
 /* Deadlines, hang-ups and retries, the same on every transport. */
-#include "clock/clock.h"
 #include "head/transport.h"
 
 #include <math.h>
@@ -24,10 +23,6 @@ struct tec_link {
 
 bool tec_caused_by(const tec_error *err, const char *cause) {
     return err->cause && strcmp(err->cause, cause) == 0;
-}
-
-double tec_link_now() {
-    return tec_now();
 }
 
 tec_status tec_link_open(tec_link **link, const tec_link_settings *settings, tec_error *err) {
@@ -55,7 +50,7 @@ static double wire_s(const tec_link *link, size_t bytes) {
 }
 
 double tec_link_deadline(const tec_link *link, size_t bytes) {
-    return tec_link_now() + wire_s(link, bytes) + link->settings.timeout_s;
+    return tec_now() + wire_s(link, bytes) + link->settings.timeout_s;
 }
 
 static tec_status hung_up(tec_error *err) {
@@ -70,7 +65,7 @@ static tec_status check_cancel(const tec_link *link, tec_error *err) {
 /* Waits for a slice of the time to the deadline. True if the other end is gone. */
 static bool await(const tec_link *link, short events, double deadline) {
     struct pollfd watch = {.fd = link->descriptor, .events = events};
-    const struct timespec slice = {.tv_nsec = (long)(1e9 * tec_clamp(deadline - tec_link_now(), 0, SLICE_S))};
+    const struct timespec slice = {.tv_nsec = (long)(1e9 * tec_clamp(deadline - tec_now(), 0, SLICE_S))};
     return ppoll(&watch, 1, &slice, nullptr) > 0 && (watch.revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
@@ -82,7 +77,7 @@ tec_status tec_link_write(tec_link *link, const void *bytes, size_t size, tec_er
         if (is_gone || count < 0)
             return hung_up(err);
         sent += (size_t)count;
-        if (sent < size && tec_link_now() > deadline)
+        if (sent < size && tec_now() > deadline)
             return tec_device_fail(err, "silent", "the line takes no more bytes; check its other end");
     }
     return TEC_OK;
@@ -96,7 +91,7 @@ tec_status tec_link_read(tec_link *link, void *bytes, size_t capacity, size_t *s
                          tec_error *err) {
     const double due = tec_link_deadline(link, 0); /* A reply on its way must not collide with a stop. */
     for (*size = 0;;) {
-        const double now = tec_link_now();
+        const double now = tec_now();
         const bool is_gone = await(link, POLLIN, deadline);
         const ssize_t count = link->transport->read(link->self, bytes, capacity);
         if (count < 0 || (count == 0 && is_gone))
@@ -110,12 +105,12 @@ tec_status tec_link_read(tec_link *link, void *bytes, size_t capacity, size_t *s
 }
 
 tec_status tec_link_drain(tec_link *link, double quiet_s, tec_error *err) {
-    const double limit = tec_link_now() + quiet_s + DRAIN_LIMIT_S;
+    const double limit = tec_now() + quiet_s + DRAIN_LIMIT_S;
     link->held = 0;
     for (size_t size = 1; size > 0;) {
-        if (tec_link_read(link, link->input, sizeof link->input, &size, tec_link_now() + quiet_s, err))
+        if (tec_link_read(link, link->input, sizeof link->input, &size, tec_now() + quiet_s, err))
             return err->status;
-        if (size > 0 && tec_link_now() > limit)
+        if (size > 0 && tec_now() > limit)
             return tec_device_fail(err, "garbled", "it sends without end; check that this is the right port");
     }
     return TEC_OK;
@@ -139,7 +134,7 @@ static tec_status collect(tec_link *link, const tec_exchange *exchange, double d
     size_t count = 0, size = 1;
     for (bool is_late = false; *state == TEC_REPLY_PENDING && size > 0 && !is_late;) {
         uint8_t *fresh = link->input + link->held;
-        is_late = tec_link_now() > deadline;
+        is_late = tec_now() > deadline;
         if (tec_link_read(link, fresh, sizeof link->input - link->held, &size, deadline, err) != TEC_OK)
             return err->status;
         for (size_t i = 0; i < size; i++, count++)
@@ -170,7 +165,7 @@ tec_status tec_link_ask(tec_link *link, const tec_exchange *exchange, tec_error 
         const double wait_s = least_s + attempt * timeout_s;
         tec_reply_state state = TEC_REPLY_PENDING;
         if (tec_link_write(link, exchange->request, exchange->request_size, err) ||
-            collect(link, exchange, tec_link_now() + wait_s + exchange->extra_s, &state, &heard, err))
+            collect(link, exchange, tec_now() + wait_s + exchange->extra_s, &state, &heard, err))
             return err->status;
         if (state == TEC_REPLY_COMPLETE)
             return TEC_OK;

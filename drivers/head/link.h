@@ -5,6 +5,7 @@
 #define TEC_LINK_H
 
 #include "base/base.h"
+#include "clock/clock.h" /* Deadlines are times of tec_now. */
 
 #include <stdatomic.h>
 
@@ -16,9 +17,6 @@
  *    "refused"      it rejected a command    "fault"        it reports overload, heat, lost steps...
  *    "interrupted"  a stop took precedence */
 bool tec_caused_by(const tec_error *err, const char *cause);
-
-/** Seconds on the monotonic clock, which deadlines refer to. */
-double tec_link_now();
 
 typedef struct {
     const char *device;        /* A path, or "tcp://host:port". */

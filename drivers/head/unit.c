@@ -95,10 +95,10 @@ static void abandon(tec_unit *unit, const tec_error *err) {
 static tec_status persist(tec_unit *unit, tec_head_reading *reading, tec_error *err) {
     if (attempt(unit, reading, err) == TEC_OK)
         return TEC_OK;
-    const double deadline = tec_link_now() + unit->reconnect_s;
+    const double deadline = tec_now() + unit->reconnect_s;
     tec_error latest = *err;
     abandon(unit, &latest);
-    while (is_lost(&latest) && tec_link_now() < deadline && !*unit->line.cancel) {
+    while (is_lost(&latest) && tec_now() < deadline && !*unit->line.cancel) {
         if (attempt(unit, reading, &latest) == TEC_OK)
             return TEC_OK;
         abandon(unit, &latest);

@@ -174,7 +174,7 @@ static tec_status shut_down(const servo *one, unsigned errors, tec_error *err) {
 /* A shutdown or a dip in the supply turns the torque off, and the servo goes on answering. */
 static tec_status check_health(bus *self, tec_error *err) {
     tec_dxl_status replies[AXES];
-    if (tec_link_now() < self->health_due)
+    if (tec_now() < self->health_due)
         return TEC_OK;
     if (read_both(self, TORQUE, HARDWARE_ERROR - TORQUE + 1, replies, err) != TEC_OK)
         return err->status;
@@ -186,7 +186,7 @@ static tec_status check_health(bus *self, tec_error *err) {
             return tec_device_fail(err, "restarted", "%s has lost its torque; check its supply",
                                    self->servos[i].name);
     }
-    self->health_due = tec_link_now() + HEALTH_PERIOD_S;
+    self->health_due = tec_now() + HEALTH_PERIOD_S;
     return TEC_OK;
 }
 

@@ -81,7 +81,7 @@ static tec_status aim(maestro *self, const int targets[TEC_AXES], tec_error *err
             continue;
         if (self->origin[axis] == OFF) {
             self->origin[axis] = self->course.last[axis] = targets[axis];
-            self->changed_at = tec_link_now() + FIRST_MOVE_S;
+            self->changed_at = tec_now() + FIRST_MOVE_S;
         }
         tec_maestro_set(&batch, TEC_MAESTRO_SET_SPEED, self->channels[axis], self->speeds[axis]);
         tec_maestro_set(&batch, TEC_MAESTRO_SET_TARGET, self->channels[axis], targets[axis]);
@@ -95,7 +95,7 @@ static tec_status follow(maestro *self, tec_error *err) {
     if (tec_follow(&self->course, get_pulses, self, err))
         return err->status;
     if (before.known && memcmp(before.last, self->course.last, sizeof before.last) != 0)
-        self->changed_at = fmax(self->changed_at, tec_link_now());
+        self->changed_at = fmax(self->changed_at, tec_now());
     return TEC_OK;
 }
 
@@ -130,7 +130,7 @@ static tec_status move(void *context, tec_pose target, tec_error *err) {
     maestro *self = context;
     int targets[TEC_AXES];
     tec_to_counts(self->scales, &self->setup->limits, target, targets);
-    self->changed_at = fmax(self->changed_at, tec_link_now());
+    self->changed_at = fmax(self->changed_at, tec_now());
     return aim(self, targets, err);
 }
 
@@ -156,8 +156,7 @@ static tec_status read_pulses(void *context, tec_head_reading *reading, tec_erro
         return err->status;
     const bool arrived = memcmp(pulses, self->course.target, sizeof self->course.target) == 0;
     const double rest_s = tec_head_number(self->setup, "lag") + (arrived ? 0 : STALLED_S);
-    *reading =
-        (tec_head_reading){tec_to_pose(self->scales, pulses), tec_link_now() < self->changed_at + rest_s};
+    *reading = (tec_head_reading){tec_to_pose(self->scales, pulses), tec_now() < self->changed_at + rest_s};
     /* A limp servo could be anywhere. */
     const tec_limits *limits = &self->setup->limits;
     if (pulses[TEC_PAN] == OFF)

@@ -99,14 +99,14 @@ static bool has_spoken_unasked(const ptu *self) {
 
 /* A space ends any half-typed command. A unit that has just got power answers only once it has calibrated. */
 static tec_status wake(ptu *self, tec_error *err) {
-    const double deadline = tec_link_now() + CALIBRATION_S;
+    const double deadline = tec_now() + CALIBRATION_S;
     while (true) {
         if (tec_link_write(self->link, " ", 1, err) ||
             tec_overhear(self->link, QUIET_S, take_reply, self, err))
             return err->status;
         if (tell(self, "ED", err) == TEC_OK)
             return has_spoken_unasked(self) ? tec_link_drain(self->link, 4 * QUIET_S, err) : TEC_OK;
-        if (!tec_unanswered(err) || !has_spoken_unasked(self) || tec_link_now() > deadline)
+        if (!tec_unanswered(err) || !has_spoken_unasked(self) || tec_now() > deadline)
             return err->status;
     }
 }

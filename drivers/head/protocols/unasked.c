@@ -2,14 +2,14 @@
 
 tec_status tec_overhear(tec_link *link, double quiet_s, typeof((tec_exchange){}.take) take, void *context,
                         tec_error *err) {
-    const double deadline = tec_link_now() + 1;
+    const double deadline = tec_now() + 1;
     size_t size;
     do {
         uint8_t bytes[TEC_LINK_BUFFER];
-        if (tec_link_read(link, bytes, sizeof bytes, &size, tec_link_now() + quiet_s, err))
+        if (tec_link_read(link, bytes, sizeof bytes, &size, tec_now() + quiet_s, err))
             return err->status;
         take(context, bytes, size, &(size_t){});
-    } while (size > 0 && tec_link_now() < deadline);
+    } while (size > 0 && tec_now() < deadline);
     return TEC_OK;
 }
 

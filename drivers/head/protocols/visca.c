@@ -173,7 +173,7 @@ static tec_status head_for(visca *self, const int counts[TEC_AXES], tec_error *e
     memcpy(self->course.target, counts, sizeof self->course.target);
     self->under_way = true;
     self->failure = 0;
-    self->changed_at = tec_link_now();
+    self->changed_at = tec_now();
     return ask(self, "a move", tec_visca_move(self->camera, self->pan_nibbles, self->speeds, counts),
                ACCEPTANCE, err);
 }
@@ -211,8 +211,8 @@ static tec_status read_position(void *context, tec_head_reading *reading, tec_er
         return refusal(self, "a move that it had begun", code, err);
     }
     if (memcmp(before.last, self->course.last, sizeof before.last) != 0)
-        self->changed_at = tec_link_now();
-    const bool has_arrived = is_near_target(self) && tec_link_now() > self->changed_at + LOST_COMPLETION_S;
+        self->changed_at = tec_now();
+    const bool has_arrived = is_near_target(self) && tec_now() > self->changed_at + LOST_COMPLETION_S;
     *reading =
         (tec_head_reading){tec_to_pose(self->scales, self->course.last), self->under_way && !has_arrived};
     return TEC_OK;
@@ -242,7 +242,7 @@ static tec_status stop(void *context, tec_error *err) {
 
 /* After power-up a camera sweeps its travel, and refuses to move until it is done. */
 static tec_status await_initialization(visca *self, tec_error *err) {
-    for (const double deadline = tec_link_now() + INITIALIZATION_S; tec_link_now() < deadline;) {
+    for (const double deadline = tec_now() + INITIALIZATION_S; tec_now() < deadline;) {
         if (offer(self, TEC_VISCA(self->camera, 0x09, 0x06, 0x10), STATUS, err))
             return err->status;
         const bool is_initializing =
