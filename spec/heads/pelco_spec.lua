@@ -64,6 +64,22 @@ describe("a Pelco-D head", function()
     assert.near(175, e:angles().pan, 1e-9)
   end)
 
+  it("does not go round the back, past its limits, though that way is shorter", function()
+    local e = stand:emulate { pan = { start = -160 }, device = { speed = 2000 } }
+    local head = stand:open { baud = 115200, pan = { min = -170, max = 170 } }
+    head:move { pan = 5, tilt = 0 }
+    e:await(function(state)
+      return state.pan.angle == 5
+    end)
+    for _, pan in ipairs { -170, 170 } do
+      head:move { pan = 165, tilt = 0 } -- The driver does not see where this takes it.
+      head:move { pan = pan, tilt = 0 }
+      head:wait()
+      assert.near(pan, e:angles().pan, 1e-9)
+    end
+    assert.same({ -170, 170 }, { e:state().pan.lowest, e:state().pan.highest })
+  end)
+
   it("holds a head whose stop command does not end a move", function()
     local e = stand:emulate { device = { runs_on = true, speed = 5 } }
     local head = stand:open { baud = 115200 }

@@ -17,6 +17,7 @@ local CODES = { -- Pelco's tilt counts downward.
 local FRAME_SIZE, TURN, ATTEMPTS = 7, 36000, 4
 local FRESH_S = { moving = 0.02, resting = 0.25 } -- A reading takes 0.12 s at 2400 baud, so it serves several calls.
 local STEADY_DEG, ARRIVED_DEG, GIVE_UP_S = 0.05, 0.5, 0.3
+local LEG_DEG = 170 -- A head takes the shorter way round, which past half a turn leads outside its limits.
 
 ---@return table<string, tectum.Setting>
 local function axis_fields()
@@ -59,6 +60,8 @@ end
 ---@class tectum.Pelco: tectum.Driver
 ---@field port tectum.Serial
 ---@field target tectum.Pose? Until it is reached.
+---@field leg tectum.Pose? What was last sent: the target, or a pose on the way to it.
+---@field span { min: number, max: number } Where pan may be by now.
 local Pelco = {}
 Pelco.__index = Pelco
 
@@ -95,8 +98,13 @@ function Pelco:ask(axis)
 end
 
 function Pelco:send_target()
-  for _, axis in ipairs(self.target and axes.NAMES or {}) do
-    self:send(CODES[axis].set, math.floor(CODES[axis].sign * 100 * self.target[axis] + 0.5) % TURN)
+  local target, span = self.target, self.span
+  if target then
+    local pan = math.max(span.max - LEG_DEG, math.min(span.min + LEG_DEG, target.pan))
+    self.leg, span.min, span.max = { pan = pan, tilt = target.tilt }, math.min(span.min, pan), math.max(span.max, pan)
+    for _, axis in ipairs(axes.NAMES) do
+      self:send(CODES[axis].set, math.floor(CODES[axis].sign * 100 * self.leg[axis] + 0.5) % TURN)
+    end
   end
   self.still_since, self.resting = nil, false
 end
@@ -104,7 +112,9 @@ end
 function Pelco:measure()
   local last, pose = self.reading, { pan = self:ask("pan"), tilt = self:ask("tilt") }
   local is_steady = last and math.max(math.abs(pose.pan - last.pan), math.abs(pose.tilt - last.tilt)) <= STEADY_DEG
+  local bound_for = (self.leg or pose).pan
   self.reading, self.read_at = pose, T.clock()
+  self.span = { min = math.min(pose.pan, bound_for), max = math.max(pose.pan, bound_for) }
   self.resting = is_steady and self.still_since ~= nil
   self.still_since = is_steady and self.still_since or self.read_at
 end
@@ -139,7 +149,9 @@ end
 ---@return boolean
 function Pelco:settled()
   local pose, target = self:pose(), self.target
-  if self.resting and target then
+  if target and self.leg.pan ~= target.pan and math.abs(pose.pan - self.leg.pan) < LEG_DEG / 2 then
+    self:persist(self.send_target)
+  elseif self.resting and target then
     local miss = math.max(math.abs(pose.pan - target.pan), math.abs(pose.tilt - target.tilt))
     local has_waited = self.read_at > self.still_since + GIVE_UP_S
     if has_waited and miss > ARRIVED_DEG and self.repeats < ATTEMPTS - 1 then
@@ -154,7 +166,7 @@ end
 
 --- On some heads the stop command does not end an absolute move, so the present position follows it.
 function Pelco:stop()
-  self.target = nil
+  self.target, self.leg = nil, nil
   self:send(STOP, 0)
   self:measure()
   self:move(self.reading)

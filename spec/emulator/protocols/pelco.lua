@@ -16,7 +16,8 @@ return function(motors, send, options)
     elseif code == 0x53 then
       return answer(0x5B, -motors.tilt:angle())
     elseif code == 0x4B then
-      motors.pan:go(degrees, speed)
+      local from = motors.pan:angle()
+      motors.pan:go(degrees - 360 * math.floor((degrees - from) / 360 + 0.5), speed) -- The shorter way round.
     elseif code == 0x4D then
       motors.tilt:go(-degrees, speed)
     elseif code == 0 and not options.runs_on then
