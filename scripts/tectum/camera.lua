@@ -1,5 +1,6 @@
 --- T.camera: a source of frames. Any table with `read` is one.
 local current = require("tectum.runs.current")
+local errors = require("tectum.errors")
 local settings = require("tectum.settings")
 local camera = {}
 
@@ -22,7 +23,11 @@ camera.names = { "file", "pair", "sim", "stream", "v4l2" }
 ---@param described any
 ---@return any
 function camera.as_variant(described)
-  if type(described) == "string" then
+  if type(described) == "string" and described:find("^%l+://") and not require("luv").fs_stat(described) then
+    errors.usage('camera: a plain string is a file; for a network camera write { "stream", url = "..." }')
+  elseif type(described) == "string" and described:find("^/dev/v[i4]") then
+    errors.usage('camera: a plain string is a file; write { "v4l2", device = "%s" }', described)
+  elseif type(described) == "string" then
     return described == "sim" and { "sim" } or { "file", path = described }
   end
   return described

@@ -76,6 +76,13 @@ describe("a stream", function()
     end
   end)
 
+  it("says how to write a password that has a slash, and that an address is no file", function()
+    local message = pictures.refusal("usage", open, { url = "http://127.0.0.1:x/s3cret@" .. site })
+    assert.matches("write those as %2F", message, 1, true)
+    assert.not_matches("s3cret", message)
+    assert.matches('{ "stream", url = ', pictures.refusal("usage", T.camera, "http://" .. site .. "/count.mkv"))
+  end)
+
   it("takes only network protocols", function()
     local path = folder .. "/count.mkv"
     for _, url in ipairs({ path, "file://" .. path, "concat:" .. path, "ftp://ada:s3cret@" .. site }) do

@@ -82,6 +82,8 @@ describe("a run folder", function()
     lab:write([[
       local password = "s3cret-script"
       local url = "rtsp://me:s3cret-axis@camera.example/a"
+      local cameras = { "rtsp://camera.example/user=me_password=s3cret_channel=1", "rtsp://me:a/s3cret@camera.example",
+        "http://camera.example:81/video.cgi?loginuse=me&loginpas=s3cret1", "http://camera.example/a?u=me&p=s3cret2" }
       local r = T.sweep({ url = { url } }, function(p) return { v = 1, source = p.url } end)
       r:save("a.csv"):save("a.md"):save(T.output("b.csv"))
       r:plot{ kind = "bar", y = "v", by = "url", title = url, file = "a.svg" }
@@ -93,6 +95,7 @@ describe("a run folder", function()
     local words = "https://me:s3cret@url@lab.example/?api_key=s3cret-query --password s3cret-word token=s3cret-pair"
     assert_exit(1, "https://%*%*%*@lab.example", lab:shell(command .. words))
     assert.equal("", (lab:shell("grep -r s3cret out")))
+    assert.matches("camera.example:81/video.cgi?loginuse=me&loginpas=***", lab:read("out/script.lua"), 1, true)
     assert_exit(2, "give these again in full", lab:tectum("run", "--resume", "out"))
   end)
 

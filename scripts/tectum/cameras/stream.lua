@@ -16,6 +16,8 @@ local SCHEMES = { "http", "https", "rtmp", "rtp", "rtsp", "srt", "tcp", "udp" }
 local function check_url(url, name)
   if not tables.find(SCHEMES, url:match("^(%l+)://[^%c]+$")) then
     errors.usage("%s must be one line that starts with one of %s://", name, table.concat(SCHEMES, "://, "))
+  elseif url:find("^%l+://[^/?#:@[]+:%d*[^%d/?#@][^/?#@]*[/?#].*@") then -- The user would be taken for the host.
+    errors.usage("%s has a / ? or # in its password; write those as %s", name, "%2F, %3F and %23")
   end
   return url
 end

@@ -3,6 +3,7 @@ local base = require("tectum.core.base")
 local cameras = require("tectum.camera")
 local checkup = require("tectum.doctor.checkup")
 local rig = require("tectum.rig")
+local secrets = require("tectum.runs.secrets")
 local sheets = require("tectum.doctor.sheet")
 local survey = require("tectum.doctor.survey")
 local tables = require("tectum.tables")
@@ -67,7 +68,8 @@ local function examine(sheet, options)
   elseif head and camera then
     sheet:note("Add --move to measure the signs, latency, settling time and backlash.")
   end
-  sheet:say("For rigs.lua")
+  local text = as_lua(entry)
+  sheet:say(secrets.hide(text) == text and "For rigs.lua" or "For rigs.lua, with your login in place of ***")
   print_rig(sheet, options.rig or "simulator", entry)
 end
 

@@ -10,6 +10,7 @@ local ENDINGS = { "password", "passwd", "passphrase", "secret", "token", "creden
 local KEY_KINDS = { "api", "access", "secret", "private" }
 local WHOLE_NAMES = { auth = true, pass = true, pwd = true, sig = true }
 local FILTERS = { low = true, high = true, band = true } -- As in low_pass.
+local URL_ENDINGS = { "pas+", "passwo?r?d", "ps?wd?", "[?&]p" } -- What network cameras call a password.
 local MIN_LENGTH = 6 -- Of a secret that is masked wherever it occurs; a shorter one is likely an ordinary word too.
 
 local known ---@type string[]?
@@ -83,7 +84,20 @@ function secrets.hide_in_data(text)
   return text
 end
 
---- The same, and without the value in `token=abc`, `password = "abc"` or `Bearer abc`.
+--- A URL without a password in its path or query, or one with a slash, which shows by leaving no number for a port.
+---@param url string What follows the scheme.
+---@return string
+local function hide_login(url)
+  url = url:gsub("^://([^/:@[]+:%d*[^%d/@][^@]*)@", mask_user)
+  for _, ending in ipairs(URL_ENDINGS) do
+    url = url:gsub("(" .. ending .. "=)([^&]+)", function(name, value)
+      return name .. mask(value)
+    end)
+  end
+  return url
+end
+
+--- The same as `hide_in_data`, and without the value in `token=abc`, `password = "abc"` or `Bearer abc`.
 ---@param text string
 ---@param key any The name that the text goes by.
 ---@return string
@@ -91,6 +105,7 @@ local function hide_text(text, key)
   if is_secret(key) then
     return mask(text)
   end
+  text = secrets.hide_in_urls(text):gsub("://[^%s'\"]+", hide_login)
   text = text:gsub("%f[%w_]([%w_]+)(['\"]?%]?%s*[=:]%s*)(['\"])([^\n]-)%3", function(name, sign, mark, value)
     return is_secret(name) and name .. sign .. mark .. mask(value) .. mark or nil
   end)
