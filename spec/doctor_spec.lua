@@ -63,6 +63,11 @@ describe("tectum doctor", function()
     assert.equal(0, emulated:state().pan.angle)
   end)
 
+  it("shows no password in the lines for rigs.lua, and says so", function()
+    local url = ("http://127.0.0.1:%d/v?loginpas=s3cret"):format(require("spec.support.streams").free_port())
+    assert_found('login in place of.*loginpas=%*%*%*"', ("{ camera = { 'stream', url = '%s' } }"):format(url))
+  end)
+
   local function quiet_sheet()
     local sheet, lines = require("tectum.doctor.sheet").new(), {}
     function sheet.say(_, template, ...)
@@ -115,11 +120,17 @@ describe("tectum doctor", function()
   describe("and rigs", function()
     it("refuse a slip by the file and the rig, before a script starts", function()
       files.write(folder .. "/script.lua", "print('started')")
-      local output, status =
-        tectum("{ head = { 'ptu', device = 'x', pan = { min = 0, mx = 1 } } }", "run", "script.lua", "--rig", "desk")
-      assert.matches("rigs.lua: desk.head.pan: unknown setting 'mx' %(did you mean 'max'", output)
-      assert.not_matches("started", output)
-      assert.equal(2, status)
+      for rig, pattern in pairs {
+        ["{ head = { 'ptu', device = 'x', pan = { min = 0, mx = 1 } } }"] = " desk.head.pan: .*'mx' %(did you mean 'max'",
+        ["{ head = { 'ptu', device = 'x', pan = { invert = True } } }"] = "1: 'True' means nothing",
+        ["{ camera = webcam }"] = "1: 'webcam' means nothing",
+        ["{ camera = { 'pair', left = 'sim', right = { 'v4l2' } } }"] = " desk.camera.right: device is missing",
+      } do
+        local output, status = tectum(rig, "run", "script.lua", "--rig", "desk")
+        assert.matches("rigs.lua:" .. pattern, output)
+        assert.not_matches("started", output)
+        assert.equal(2, status)
+      end
     end)
 
     it("come with a valid example of every head", function()

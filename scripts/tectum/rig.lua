@@ -14,11 +14,18 @@ rig.schema = settings.declare("rig", {
 ---@type { camera: any, head: any, right_head: any }
 rig.current = { camera = "sim", head = "sim" }
 
---- Reads a file of plain data: it sees no globals.
+--- A word such as `True`, or the name of a camera that was never defined, must not pass for a setting left out.
+local NO_GLOBALS = {
+  __index = function(_, word)
+    error(("'%s' means nothing here; write true, false, a number, text in quotes or a local's name"):format(word), 2)
+  end,
+}
+
+--- Reads a file of plain data.
 ---@param path string
 ---@return table
 local function read_rigs(path)
-  local rigs = settings.evaluate("the rigs", loadfile(path, "t", {}))
+  local rigs = settings.evaluate("the rigs", loadfile(path, "t", setmetatable({}, NO_GLOBALS)))
   if type(rigs) ~= "table" then
     errors.usage("%s must return a table of rigs, not %s", path, errors.describe(rigs))
   end
@@ -32,7 +39,10 @@ end
 local function check_device(part, described, owner)
   local kind = require("tectum." .. part)
   local name, keys = settings.variant(owner, part == "camera" and kind.as_variant(described) or described, kind.names)
-  settings.declare(owner, require("tectum." .. part .. "s." .. name).schema.fields):resolve(keys)
+  local values = settings.declare(owner, require("tectum." .. part .. "s." .. name).schema.fields):resolve(keys)
+  for _, eye in ipairs(name == "pair" and { "left", "right" } or {}) do
+    check_device(part, values[eye], owner .. "." .. eye)
+  end
 end
 
 ---@param path string
