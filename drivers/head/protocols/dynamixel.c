@@ -41,6 +41,7 @@ typedef struct {
     const tec_limits *limits;
     servo servos[AXES];
     double health_due;
+    bool was_moving;
 } bus;
 
 /* ---- Transactions ---- */
@@ -294,6 +295,7 @@ static double count_of(double angle, double low, double high) {
 static tec_status move(void *state, tec_pose target, tec_error *err) {
     bus *self = state;
     const tec_limits *limits = self->limits;
+    self->was_moving = true;
     if (check_health(self, err) ||
         write_goal(self, &self->servos[0], count_of(target.pan, limits->min.pan, limits->max.pan), err) ||
         write_goal(self, &self->servos[1], count_of(target.tilt, limits->min.tilt, limits->max.tilt), err))
@@ -302,15 +304,21 @@ static tec_status move(void *state, tec_pose target, tec_error *err) {
 }
 
 static tec_status read_state(void *state, tec_head_reading *reading, tec_error *err) {
+    bus *self = state;
     tec_dxl_status replies[AXES];
-    if (check_health(state, err) || read_both(state, MOVING, POSITION + 4 - MOVING, replies, err))
+    if (check_health(self, err) || read_both(self, MOVING, POSITION + 4 - MOVING, replies, err))
         return err->status;
     const uint8_t *pan = replies[0].data, *tilt = replies[1].data;
     reading->pose.pan = degrees_of(tec_dxl_number(pan + POSITION - MOVING));
     reading->pose.tilt = degrees_of(tec_dxl_number(tilt + POSITION - MOVING));
     reading->moving =
         pan[0] || tilt[0] || ((pan[MOVING_STATUS - MOVING] | tilt[MOVING_STATUS - MOVING]) & PROFILE_RUNNING);
-    return TEC_OK;
+    const bool has_stopped = self->was_moving && !reading->moving;
+    self->was_moving = reading->moving;
+    if (!has_stopped)
+        return TEC_OK;
+    self->health_due = 0; /* Servos that have lost their torque stop too, and must not pass for arrived. */
+    return check_health(self, err);
 }
 
 /* There is no stop instruction. Each axis is held even if the other has failed. */
