@@ -121,7 +121,7 @@ describe("tectum doctor", function()
     it("refuse a slip by the file and the rig, before a script starts", function()
       files.write(folder .. "/script.lua", "print('started')")
       for rig, pattern in pairs {
-        ["{ head = { 'ptu', device = 'x', pan = { min = 0, mx = 1 } } }"] = " desk.head.pan: .*'mx' %(did you mean 'max'",
+        ["{ head = { 'ptu', device = 'x', pan = { mx = 1 } } }"] = " desk.head.pan: .*'mx' %(did you mean 'max'",
         ["{ head = { 'ptu', device = 'x', pan = { invert = True } } }"] = "1: 'True' means nothing",
         ["{ camera = webcam }"] = "1: 'webcam' means nothing",
         ["{ camera = { 'pair', left = 'sim', right = { 'v4l2' } } }"] = " desk.camera.right: device is missing",

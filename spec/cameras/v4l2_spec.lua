@@ -62,6 +62,9 @@ describe("a V4L2 camera", function()
         frame.image:save("saved.jpg")
       end
       assert.truthy(files.read("saved.jpg"):find("\255\196", 1, true))
+      for _ = 1, 200 do
+        if camera:status().damaged == 0 then camera:read() end
+      end
       assert.is_true(camera:status().damaged > 0)]])
   end)
 

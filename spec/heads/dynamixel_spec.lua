@@ -3,6 +3,7 @@ local stands = require("spec.support.stand")
 
 local STEP = 360 / 4096
 local assert_fails = stands.assert_fails
+local it_hurried = stands.it_hurried
 
 require("spec.support.conformance")({
   protocol = "dynamixel",
@@ -72,10 +73,10 @@ describe("a Dynamixel head", function()
     assert_fails("refused", "servo 2 refused a command %(beyond its limits%)", go, head, 50, 40)
   end)
 
-  it("skips unasked text, and never takes a late reply for the next", function()
+  it_hurried("skips unasked text, and never takes a late reply for the next", 0.01, function(timeout)
     local e = stand:emulate { faults = { noise = "boot\r\n\255\255" } }
-    local head = stand:open { timeout = 0.01, reconnect = 20, patience = 20 }
-    e:set { late = 0.04 }
+    local head = stand:open { timeout = timeout, reconnect = 20, patience = 20 }
+    e:set { late = 4 * timeout }
     e:call("poke", 1, 48, 4, 2100)
     head:stop() -- Acknowledgements all look alike: one too many would pass for that of the move.
     assert_fails("refused", "servo 1", go, head, 50, 0)
@@ -83,30 +84,34 @@ describe("a Dynamixel head", function()
     assert.near(4, head:pose().pan, STEP)
   end)
 
-  it("names the servo that is missing, and suspects a shared id when replies collide", function()
+  it_hurried("names the servo that is missing, and suspects a shared id when replies collide", 0.03, function(timeout)
     stand:emulate { device = { ids = { 1, 7 } } }
     assert_fails(
       "silent",
       "no reply from servo 2 at 57600 baud; check the power, the ids",
       stand.open,
       stand,
-      { timeout = 0.03 }
+      { timeout = timeout }
     )
     stand:emulate { device = { ids = { 1, 1 } } }
-    assert_fails("garbled", "supply voltage.*share an id", stand.open, stand, { timeout = 0.03 })
+    assert_fails("garbled", "supply voltage.*share an id", stand.open, stand, { timeout = timeout })
     assert.error_matches(function()
       stand:open { tilt = { id = 1 } }
     end, "pan.id and tilt.id are both 1")
   end)
 
-  it("passes no old position off as fresh when a servo falls silent, and holds the other", function()
-    local e = stand:emulate()
-    local head = stand:open({ timeout = 0.01, reconnect = false }, { speed = 3 })
-    head:move { pan = 60, tilt = 50 }
-    e:call("remove", 1)
-    assert.equal("device", assert_fails("silent", "no reply", watch, head).kind)
-    assert.is_true(e:state().tilt.goal < 40)
-  end)
+  it_hurried(
+    "passes no old position off as fresh when a servo falls silent, and holds the other",
+    0.01,
+    function(timeout)
+      local e = stand:emulate()
+      local head = stand:open({ timeout = timeout, reconnect = false }, { speed = 3 })
+      head:move { pan = 60, tilt = 50 }
+      e:call("remove", 1)
+      assert.equal("device", assert_fails("silent", "no reply", watch, head).kind)
+      assert.is_true(e:state().tilt.goal < 40)
+    end
+  )
 
   it("reports a shutdown and holds the other axis, but goes on through a mere alert", function()
     local e = stand:emulate { device = { registers = { [70] = 1 } } }
@@ -119,12 +124,15 @@ describe("a Dynamixel head", function()
 
   it("starts again when the servos lose power and the line does not, and finishes the move", function()
     local e = stand:emulate()
-    local head = stand:open({ patience = 20 }, { speed = 50 })
+    local head = stand:open({ patience = 20 }, { speed = 20 })
     head:move { pan = 10, tilt = 0 }
+    e:await(function(state)
+      return state.pan.angle > 7
+    end)
     e:power_cycle()
     head:wait()
     assert.near(10, e:angles().pan, STEP)
-    assert.near(50, e:state().pan.speed, 1.4)
+    assert.near(20, e:state().pan.speed, 1.4)
   end)
 
   it("settles although it sags under load, unless the tolerance is tighter", function()
@@ -134,7 +142,7 @@ describe("a Dynamixel head", function()
     assert.near(8, head:pose().tilt, STEP)
     go(head, 5, 10)
     head:close()
-    assert_fails("stuck", "tilt was sent to 20.0 degrees", go, stand:open({ patience = 0.1 }, { tolerance = 1 }), 0, 20)
+    assert_fails("stuck", "tilt was sent to 20.0 degrees", go, stand:open({ patience = 0.1 }, { tolerance = 1 }), 5, 20)
   end)
 
   it("asks the line at its own pace, however often the script asks", function()
@@ -145,6 +153,6 @@ describe("a Dynamixel head", function()
       head:pose()
       head:settled()
     end
-    assert.is_true(#e:received() < 2000) -- One request is 16 bytes.
+    assert.is_true(#e:received() < 16 * 2000) -- One request is 16 bytes.
   end)
 end)

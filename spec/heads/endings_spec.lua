@@ -74,7 +74,7 @@ for _, runner in ipairs { "tectum run", STOCK } do
           local e = stand:emulate { transport = "pty", device = { speed = 2 } }
           local described = messages.encode(stand:described({ baud = 115200 }, { speed = 2 }))
           lab:write(PRELUDE:format(described) .. [[
-            set_off() mark("pid", uv.os_getpid()) signal("INT")
+            set_off() mark("pid", uv.os_getpid())
             while true do pcall(coroutine.wrap(function() string.find(("a"):rep(1e5), ".-.-.-b") end)) end]])
           local words = is_stock and STOCK or '"$0" run'
           local environment = ("LUA_CPATH='%s' %s"):format(MODULES, table.concat(emulator.environment, " "))
@@ -83,8 +83,10 @@ for _, runner in ipairs { "tectum run", STOCK } do
             uv.kill(tonumber(lab:read("pid")), "sigkill")
           end)
           e:await(function()
-            return lab:has("pid")
+            return lab:has("pid") and tonumber(lab:read("pid"))
           end)
+          uv.sleep(50)
+          uv.kill(tonumber(lab:read("pid")), "sigint") -- Not through os.execute, which ignores it until it returns.
           assert_held(e)
         end)
       end)

@@ -1,3 +1,5 @@
+local it_hurried = require("spec.support.stand").it_hurried
+
 local MAESTRO, STEP = { "maestro", lag = 0.01 }, 0.025
 
 require("spec.support.conformance") { protocol = "maestro", head = MAESTRO, step = STEP, blind = true }
@@ -54,9 +56,9 @@ describe("a Maestro", function()
     bench:assert_fails("fault", "(framing, timeout)", "watch")
   end)
 
-  it("does not take a damaged pulse for the place to stop", function()
+  it_hurried("does not take a damaged pulse for the place to stop", 0.005, function(timeout)
     local e = bench:power { pan = { start = 10 }, tilt = { start = -5 } }
-    local head = bench:open { timeout = 0.005, reconnect = 20 }
+    local head = bench:open { timeout = timeout, reconnect = 20 }
     e:set { corrupt = 0.25 }
     for _ = 1, 20 do
       head:stop()

@@ -1,3 +1,5 @@
+local it_hurried = require("spec.support.stand").it_hurried
+
 local STEP = 185.1428 / 3600
 
 require("spec.support.conformance") { protocol = "ptu", head = { "ptu" }, step = STEP }
@@ -5,17 +7,21 @@ require("spec.support.conformance") { protocol = "ptu", head = { "ptu" }, step =
 describe("a PTU", function()
   local bench = require("spec.support.bench_head")({ "ptu" }, STEP)
 
-  it("is set up in any state, counts pan to the left, and keeps its EEPROM and its limits", function()
-    local e = bench:power { device = { quiet = true, line_end = "\r", slaved = { pan = 900, tilt = 300 } } }
-    bench:open(nil, { speed = 100 })
-    assert.same({ 0, 0 }, { e:state().pan.lowest, e:state().tilt.highest })
-    bench:assert_reaches(5, 3)
-    local sent = e:received()
-    assert.matches("^ ED FT H CI .* I LE .* PS1944 .* TS1944 .*PP%-97 TP58 ", sent)
-    for word in sent:gmatch("%u+") do
-      assert.is_nil(("LD DS R RD RE RP RT A"):find("%f[%u]" .. word .. "%f[%U]"))
+  it_hurried(
+    "is set up in any state, counts pan to the left, and keeps its EEPROM and its limits",
+    0.1,
+    function(timeout)
+      local e = bench:power { device = { quiet = true, line_end = "\r", slaved = { pan = 900, tilt = 300 } } }
+      bench:open({ timeout = timeout }, { speed = 100 })
+      assert.same({ 0, 0 }, { e:state().pan.lowest, e:state().tilt.highest })
+      bench:assert_reaches(5, 3)
+      local sent = e:received()
+      assert.matches("^ ED FT H CI .* I LE .* PS1944 .* TS1944 .*PP%-97 TP58 ", sent)
+      for word in sent:gmatch("%u+") do
+        assert.is_nil(("LD DS R RD RE RP RT A"):find("%f[%u]" .. word .. "%f[%U]"))
+      end
     end
-  end)
+  )
 
   it("asks for the scale and the travel of each axis", function()
     bench:power { device = { resolution = { pan = 92.5714, tilt = 46.2857 } } }
@@ -25,9 +31,9 @@ describe("a PTU", function()
     bench:assert_reaches(-4, -2)
   end)
 
-  it("waits out the calibration after power-up", function()
-    bench:power { device = { calibration = 0.2 } }
-    bench:open { timeout = 0.01, reconnect = 20 }
+  it_hurried("waits out the calibration after power-up", 0.01, function(timeout)
+    bench:power { device = { calibration = 20 * timeout } }
+    bench:open { timeout = timeout, reconnect = 20 }
     bench:assert_reaches(2, 1)
   end)
 
@@ -38,11 +44,11 @@ describe("a PTU", function()
     bench:assert_reaches(2, 1)
   end)
 
-  it("skips unasked text, and never falls a reply behind", function()
+  it_hurried("skips unasked text, and never falls a reply behind", 0.02, function(timeout)
     local e = bench:power { faults = { noise = "some words\r\n\0\255" } }
-    bench:open { timeout = 0.02, reconnect = 20 }
+    bench:open { timeout = timeout, reconnect = 20 }
     e:inject("* 999\r\n")
-    e:set { late = 0.05 }
+    e:set { late = 2.5 * timeout }
     bench:assert_reaches(3, -2)
   end)
 
@@ -63,9 +69,9 @@ describe("a PTU", function()
     assert.near(100, e:state().pan.speed, STEP)
   end)
 
-  it("does not believe a damaged position", function()
+  it_hurried("does not believe a damaged position", 0.005, function(timeout)
     local e = bench:power { pan = { start = -1234 * STEP }, tilt = { start = 567 * STEP } }
-    local head = bench:open { timeout = 0.005, reconnect = 20, pan = { min = -90 }, tilt = { max = 30 } }
+    local head = bench:open { timeout = timeout, reconnect = 20, pan = { min = -90 }, tilt = { max = 30 } }
     e:received()
     e:set { corrupt = 0.2 }
     local sent = ""

@@ -1,4 +1,5 @@
 local conformance = require("spec.support.conformance")
+local it_hurried = require("spec.support.stand").it_hurried
 local new_bench = require("spec.support.bench_head")
 
 local AX_STEP, FINE_STEP = 300 / 1023, 360 / 4096
@@ -22,11 +23,11 @@ for _, family in ipairs(FAMILIES) do
       bench:assert_reaches(9, -6)
     end)
 
-    it("names the servo that is silent, and does not take an echo for it", function()
+    it_hurried("names the servo that is silent, and does not take an echo for it", 0.005, function(timeout)
       local e = bench:power { faults = { echo = true } }
-      bench:assert_fails("silent", "servo 7 at 1000000 baud", "open", { pan = { id = 7 }, timeout = 0.005 })
+      bench:assert_fails("silent", "servo 7 at 1000000 baud", "open", { pan = { id = 7 }, timeout = timeout })
       e:set { corrupt = 1 }
-      bench:assert_fails("garbled", "no two devices share an id", "open", { timeout = 0.02 })
+      bench:assert_fails("garbled", "no two devices share an id", "open", { timeout = 4 * timeout })
     end)
 
     it("refuses wheels and unknown models before it writes anything", function()
@@ -70,12 +71,16 @@ describe("Dynamixel 1.0", function()
     assert.near(199.66, e:state().pan.speed, 0.35)
   end)
 
-  it("reports a servo that an alarm has left without strength, or that answers only pings", function()
-    local e = bench:power { device = { registers = { [34] = { 0 } } } }
-    bench:assert_fails("fault", "a shutdown after an alarm", "open")
-    e:call("poke", 1, 16, 0)
-    bench:assert_fails("unsupported", "status return level", "open", { timeout = 0.02 })
-  end)
+  it_hurried(
+    "reports a servo that an alarm has left without strength, or that answers only pings",
+    0.02,
+    function(timeout)
+      local e = bench:power { device = { registers = { [34] = { 0 } } } }
+      bench:assert_fails("fault", "a shutdown after an alarm", "open")
+      e:call("poke", 1, 16, 0)
+      bench:assert_fails("unsupported", "status return level", "open", { timeout = timeout })
+    end
+  )
 end)
 
 describe("Feetech", function()

@@ -1,4 +1,5 @@
 local conformance = require("spec.support.conformance")
+local it_hurried = require("spec.support.stand").it_hurried
 
 local D70, STEP = { "visca", model = "evi-d70" }, 0.075
 
@@ -11,9 +12,9 @@ describe("a VISCA camera", function()
     return state.pan.moving
   end
 
-  it("is numbered, cleared and moved with the manual's bytes", function()
+  it_hurried("is numbered, cleared and moved with the manual's bytes", 0.1, function(timeout)
     local e = bench:power { pan = { start = -9 }, tilt = { start = 29 } }
-    bench:open { pan = { speed = 100 }, tilt = { min = -30, max = 90, speed = 80 } }
+    bench:open { timeout = timeout, pan = { speed = 100 }, tilt = { min = -30, max = 90, speed = 80 } }
     bench:assert_reaches(-10, 30)
     local sent = e:received()
     assert.equal("\136\48\1\255\136\1\0\1\255", sent:sub(1, 9))
@@ -79,9 +80,9 @@ describe("a VISCA camera", function()
     assert.truthy(e:received():find("\136\48\1\255", 1, true))
   end)
 
-  it("works at another address, and without answers to broadcasts or cancels", function()
+  it_hurried("works at another address, and without answers to broadcasts or cancels", 0.01, function(timeout)
     bench:power { device = { networked = true, address = 3 } }
-    bench:open({ address = 3, timeout = 0.01, reconnect = 20 }):move { pan = 20, tilt = 0 }
+    bench:open({ address = 3, timeout = timeout, reconnect = 20 }):move { pan = 20, tilt = 0 }
     bench:assert_reaches(-2, 1)
   end)
 

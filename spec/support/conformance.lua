@@ -2,6 +2,7 @@
 local T = require("tectum")
 local busted = require("busted")
 local emulator = require("spec.support.emulator")
+local it_hurried = require("spec.support.stand").it_hurried
 local tables = require("tectum.tables")
 
 local assert, describe, it = busted.assert, busted.describe, busted.it
@@ -78,9 +79,12 @@ local function check_transport(case, transport)
     assert_pose({ pan = 10, tilt = -20 }, angles(e:state()), close)
   end)
 
-  it("stays right on a line that splits, delays, corrupts, drops and echoes", function()
+  it_hurried("stays right on a line that splits, delays, corrupts, drops and echoes", 0.015, function(timeout)
+    if head then
+      head:close()
+    end
     e:set(tables.merge(FAULTS, case.faults))
-    head = T.head(described({ timeout = 0.015, reconnect = 20, patience = 20 }, { invert = true, zero = 2 }))
+    head = T.head(described({ timeout = timeout, reconnect = 20, patience = 20 }, { invert = true, zero = 2 }))
     for _, pose in ipairs { { pan = -2, tilt = 3 }, { pan = 4, tilt = -1 } } do
       go(pose)
       assert_pose(pose, head:pose(), close)

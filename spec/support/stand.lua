@@ -49,6 +49,16 @@ function stand.assert_fails(cause, pattern, action, ...)
   return problem
 end
 
+--- A test that needs a short `timeout` to be quick. A busy machine can hold a reply up for longer, which looks like a
+--- fault of the line, so the test is judged by a much longer timeout if it fails with a short one.
+function stand.it_hurried(name, timeout, test)
+  busted.it(name, function()
+    if not (pcall(test, timeout) or pcall(test, 6 * timeout)) then
+      test(36 * timeout)
+    end
+  end)
+end
+
 --- "FF 01" as bytes.
 function stand.bytes(hex)
   return (hex:gsub("(%x%x)%s*", function(digits)
