@@ -226,6 +226,27 @@ function Attention:map(name)
   return saliency.show(cells --[[@as tectum.Map]], self.size)
 end
 
+--- The cells of each map, and the target if it is present, as the latest frame left them. Unlike `map` and `find`,
+--- it changes nothing, so a run is the same whether or not it is being watched.
+---@return { name: string, cells: tectum.Map, is_channel: boolean? }[]
+---@return tectum.Sighting?
+function Attention:inspect()
+  if not self.network then
+    return {}
+  end
+  local wanted, sighting = self.topdown:inspect()
+  local maps = {
+    { name = "saliency", cells = self.cells },
+    { name = "inhibition", cells = self.network:inhibition() },
+    { name = "topdown", cells = wanted or self.cells * 0 },
+  }
+  for _, name in ipairs(self.stage.names) do
+    local cells = self.stage:conspicuity(name)
+    maps[#maps + 1] = cells and { name = name, cells = cells, is_channel = true }
+  end
+  return maps, sighting
+end
+
 --- Changes a live setting, by its dotted name.
 ---@param key string
 ---@param value any

@@ -15,6 +15,12 @@ local function add_set_option(command)
     :count("*")
 end
 
+---@param command any
+local function add_view_options(command)
+  command:flag("--view", "Serve a live page on loopback, and run simulations and videos at real time.")
+  command:option("--view-port", "The same on this port, in place of any free one."):argname("PORT")
+end
+
 ---@return any
 local function new_parser()
   local parser = argparse("tectum", "Active vision: a head that decides where to look, and learns to look there.")
@@ -24,6 +30,7 @@ local function new_parser()
   demo:option("--scene", "A photograph or 360-degree panorama to look at, in place of the room."):argname("PHOTO")
   demo:option("--out", "The folder to write to; by default a new one under runs/."):argname("DIR")
   add_set_option(demo)
+  add_view_options(demo)
 
   local saliency = parser:command("saliency", "Write saliency maps for pictures, and overlays for videos.")
   saliency:argument("inputs", "Pictures, videos or folders of them."):argname("INPUT"):args("+")
@@ -35,6 +42,7 @@ local function new_parser()
   run:argument("arguments", "After --, the script's own arguments."):argname("ARG"):args("*")
   run:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(run)
+  add_view_options(run)
   run:option("--out", "The run folder; by default a new one under runs/."):argname("DIR")
   run:option("-j --jobs", "How many trials run at once; by default one on every core."):argname("N")
   run:option("--resume", "Finish the run in this folder: only its missing trials run."):argname("DIR")
@@ -72,6 +80,10 @@ function cli.main(words)
   end
   local ok, outcome = xpcall(function()
     overrides.add(options.set or {})
+    options.view = options.view or options.view_port ~= nil
+    if options.view then
+      require("tectum.live_view").serve(tonumber(options.view_port or 0) or options.view_port)
+    end
     local outcome = require("tectum.commands." .. options.command)(options)
     if not outcome then
       overrides.check_used()

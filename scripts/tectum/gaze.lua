@@ -80,6 +80,7 @@ gaze.schemas = {
 ---@field last_row_s number
 ---@field blind_until_s number
 ---@field stopped boolean?
+---@field is_held boolean? By the live view: looks wait, and `steer` does nothing.
 ---@field search tectum.Finding? What the latest search concluded.
 local Gaze = {}
 Gaze.__index = Gaze
@@ -271,6 +272,17 @@ function Gaze:aim(point)
   return view.checked_pose(self.learner:aim({ x = point.x, y = point.y }, pose), "the learner's aim")
 end
 
+--- Starts a saccade, unless the head has yet to come to rest.
+---@param target tectum.Point|tectum.Pose
+---@return tectum.Saccade?
+function Gaze:start_look(target)
+  if not self.saccade and self.at_rest[2] then
+    local started = saccade.start(self, target --[[@as tectum.Winner]], self.at_rest)
+    self.saccade, self.last_saccade, self.news.winner = started, started, nil
+    return started
+  end
+end
+
 --- Turns the head to a point of the latest frame, or to a pose. Returns the row once a settled frame is in.
 ---@param target tectum.Point|tectum.Pose
 ---@return table? row Nil if the camera ended first.
@@ -283,12 +295,12 @@ function Gaze:look(target)
     local x, y = errors.describe(target.x), errors.describe(target.y)
     errors.usage("look: x = %s, y = %s is not a point of the %sx%s image", x, y, self.size.width, self.size.height)
   end
-  local started
+  local started, seen, last = nil, self.latest, self.last_saccade
   self:pass_frames(function()
     local run_is_ending = self.in_policy and self.is_over() -- The head stays put until the next run.
-    if not started and not self.saccade and self.at_rest[2] and not run_is_ending then
-      started = saccade.start(self, target --[[@as tectum.Winner]], self.at_rest)
-      self.saccade, self.last_saccade, self.news.winner = started, started, nil
+    if not started and not self.is_held and not run_is_ending then
+      local is_stale = target.x and seen and last ~= self.last_saccade -- Someone else has looked meanwhile.
+      started = self:start_look(is_stale and self.learner:aim({ x = target.x, y = target.y }, seen.pose) or target)
     end
     return started and started.row.n
   end)
@@ -301,7 +313,7 @@ end
 function Gaze:steer(pose)
   if not self.head then
     errors.usage("steer: this gaze has no head; give it one, such as head = 'sim'")
-  elseif not self.saccade then
+  elseif not self.saccade and not self.is_held then
     saccade.steer(self, view.checked_pose(pose, "steer"))
     self.at_rest, self.poses.moved_s = {}, self.latest and self.latest.time or self.poses.moved_s
   end

@@ -243,6 +243,15 @@ function Topdown:find(least)
   return best.match >= least and self:allows(best) and best or nil
 end
 
+--- The guide's own map, and the target if it is present; nothing without a target.
+---@return tectum.Map?
+---@return tectum.Sighting?
+function Topdown:inspect()
+  if self.guide then
+    return self.guide:map(), self.method == "learned" and self:find(topdown.PRESENT) or nil
+  end
+end
+
 --- A still picture's saliency, from its bottom-up map.
 ---@param map tectum.Map
 ---@param picture tectum.Image

@@ -84,5 +84,6 @@ return function(options)
     set = options.set,
     rig = options.rig,
   }
-  return session.run(given, { out = options.out, resume = options.resume ~= nil, shard = shard, jobs = jobs })
+  local resume = options.resume ~= nil
+  return session.run(given, { out = options.out, resume = resume, shard = shard, jobs = jobs, view = options.view })
 end

@@ -29,6 +29,7 @@ local exit = os.exit
 ---@field resume boolean? `out` holds the run already.
 ---@field shard tectum.Shard?
 ---@field jobs integer?
+---@field view boolean? The live view is being served.
 ---@field quiet boolean? The script tells of its progress itself.
 
 ---@class tectum.Session
@@ -39,6 +40,7 @@ local exit = os.exit
 ---@field jobs integer
 ---@field shard tectum.Shard?
 ---@field sweeps integer How many the script has reached.
+---@field view "shown"|"unseen"|nil What becomes of trials under the live view, which sees only this process.
 ---@field has_hardware boolean?
 ---@field lock tectum.File
 ---@field attempt integer
@@ -224,6 +226,7 @@ function session.run(given, options)
     directory = about.directory,
     jobs = options.jobs or uv.available_parallelism(),
     shard = options.shard,
+    view = options.view and (options.jobs and "unseen" or "shown") or nil,
     sweeps = 0,
     lock = lock,
     attempt = attempt,

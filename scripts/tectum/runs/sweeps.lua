@@ -69,13 +69,18 @@ local function run_trials(session, sweep, book, trials, bar)
     end
     bar:step()
   end
-  if session.has_hardware or process.has_read_input() then -- A worker could not do that over again.
-    local reason = session.has_hardware and "opened a real device" or "read its input"
+  local reason = session.has_hardware and "opened a real device" -- A worker could not do these over again.
+    or process.has_read_input() and "read its input"
+    or session.view == "shown" and "a live view and no -j"
+  if reason then
     bar:say("the script has " .. reason .. ", so the trials run in turn in this process, with no time limit")
     for _, index in ipairs(trials) do
       on_end(book:run(sweep, index))
     end
   else
+    if session.view then
+      bar:say("with -j the trials run in workers, at full speed; the live view can neither show nor stop them")
+    end
     io.stdout:flush()
     require("tectum.runs.pool").run({
       job = session:job(),
