@@ -27,6 +27,7 @@ typedef struct {
     tec_link *link;    /* nullptr for a driver that is `unlinked`. */
     tec_pose speed;    /* The most that each axis may do, degrees a second; above 0. */
     tec_limits limits; /* No target will be outside these. */
+    bool stopping;     /* The start-up is only for a stop, so it may set nothing moving. */
     tec_head_setting settings[TEC_HEAD_SETTINGS];
 } tec_head_setup;
 

@@ -134,5 +134,8 @@ tec_status tec_unit_stop(tec_unit *unit, tec_error *err) {
         if (!tec_caused_by(err, "hangup") && !tec_caused_by(err, "restarted"))
             return with_hint(unit, err);
     }
-    return start(unit, err) || unit->driver->stop(unit->self, err) ? with_hint(unit, err) : TEC_OK;
+    unit->setup.stopping = true;
+    const tec_status status = start(unit, err);
+    unit->setup.stopping = false;
+    return status || unit->driver->stop(unit->self, err) ? with_hint(unit, err) : TEC_OK;
 }

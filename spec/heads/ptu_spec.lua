@@ -44,6 +44,19 @@ describe("a PTU", function()
     bench:assert_reaches(2, 1)
   end)
 
+  it("is not reset by a stop that has to open the line again", function()
+    local e = bench:power()
+    local head = bench:open { reset = true, reconnect = false }
+    e:unplug()
+    bench:assert_fails("hangup", "hung up", "watch")
+    e:plug()
+    e:received()
+    head:stop()
+    local sent = e:received()
+    assert.matches(" H ", sent)
+    assert.not_matches(" R ", sent)
+  end)
+
   it_hurried("skips unasked text, and never falls a reply behind", 0.02, function(timeout)
     local e = bench:power { faults = { noise = "some words\r\n\0\255" } }
     bench:open { timeout = timeout, reconnect = 20 }

@@ -179,7 +179,7 @@ static tec_status start(void *context, const tec_head_setup *setup, tec_head_tra
     if (wake(self, err) || tell(self, "FT", err) || tell(self, "H", err) || tell(self, "CI", err) ||
         forget_targets(self, err) || tell(self, "I", err) || tell(self, "LE", err))
         return err->status;
-    if (tec_head_number(setup, "reset") && calibrate(self, err))
+    if (tec_head_number(setup, "reset") && !setup->stopping && calibrate(self, err))
         return err->status;
     for (int axis = 0; axis < TEC_AXES; axis++)
         if (measure_axis(self, axis, err) || set_speed(self, axis, tec_axis_speed(setup, axis), err))
