@@ -238,6 +238,7 @@ describe("the search policy", function()
     function head.settled()
       return true
     end
+    function head.stop() end -- Otherwise it is stopped by a move to where it is.
     local camera = { fps = 2 }
     function camera.read()
       return { image = blank }

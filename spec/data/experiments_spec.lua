@@ -28,7 +28,7 @@ describe("top-down search", function()
     simulator = { 4, unpack(data.files("panoramas", ".jpg")) },
   } do
     it("passes its test of " .. name, function()
-      assert_passes("search/" .. name .. ".lua", unpack(arguments))
+      assert_passes({ "search/" .. name .. ".lua" }, unpack(arguments))
     end)
   end
 end)

@@ -28,6 +28,26 @@ describe("Pelco-D frames", function()
       assert.is_nil(pelco.parse(bytes(before .. unsound), 1, 0x5B))
     end
   end)
+
+  it("are fuzzed: in 20,000 streams of likely bytes, the first sound one is found and no other", function()
+    local random, found = require("tectum.core.base").generator(1), 0
+    local pieces = { "\255\1\0\89", "\255\1\0\89", "\255", "\1", "\0", "\89", "\90", "\91", "\165", "\0\0", "\140" }
+    for _ = 1, 20000 do
+      local stream, expected = "", nil
+      for _ = 1, math.floor(random(0, 16)) do
+        stream = stream .. pieces[math.floor(random(1, #pieces + 1))]
+      end
+      for at in stream:gmatch("()\255") do
+        local _, address, zero, code, high, low, sum = stream:byte(at, at + 6)
+        if sum and address == 1 and zero == 0 and code == 0x59 and (0x5A + high + low) % 256 == sum then
+          expected = expected or (256 * high + low < 36000 and 256 * high + low or nil)
+        end
+      end
+      assert(expected == pelco.parse(stream, 1, 0x59), ("%q"):format(stream))
+      found = found + (expected and 1 or 0)
+    end
+    assert.is_true(found > 100)
+  end)
 end)
 
 describe("a Pelco-D head", function()
