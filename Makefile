@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 
 PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev lua-argparse lua-dkjson lua-luv lua-yaml \
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
-  libserialport-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core libmicrohttpd-dev libturbojpeg0-dev
+  libserialport-dev libedit-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core libmicrohttpd-dev libturbojpeg0-dev
 TEST_PACKAGES := lua-busted ffmpeg
 SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales \
   qemu-system-x86 v4l-utils

@@ -1,6 +1,4 @@
 --- tectum: where to look, and learning to look there. Each part loads on first use.
-local base = require("tectum.core.base")
-
 require("tectum.image") -- Every part hands out images and maps, which need their methods.
 require("tectum.map")
 
@@ -9,6 +7,7 @@ local PARTS = {
   attention = { "tectum.attention", "new" },
   camera = { "tectum.camera", "new" },
   channel = { "tectum.channel", "new" },
+  clock = { "tectum.runs.current", "clock" },
   correlate = { "tectum.correlate", "correlate" },
   disparity = { "tectum.matching", "disparity" },
   expect = { "tectum.expect", "check" },
@@ -21,6 +20,7 @@ local PARTS = {
   map = { "tectum.map", "new" },
   metrics = { "tectum.metrics", "score" },
   output = { "tectum.runs.current", "output" },
+  random = { "tectum.runs.current", "random" },
   range = { "tectum.tables", "range" },
   replay = { "tectum.saccade_log", "replay" },
   saliency = { "tectum.saliency", "of_picture" },
@@ -31,12 +31,10 @@ local PARTS = {
 }
 
 ---@class tectum
-local tectum = {
-  clock = base.clock, ---@type fun(): number
-  random = require("tectum.runs.current").random, ---@type fun(low: number?, high: number?): number
-}
+local tectum = {}
 
 return setmetatable(tectum, {
+  parts = PARTS,
   __index = function(_, name)
     local part = PARTS[name]
     if part then

@@ -11,7 +11,8 @@ flags_avx512 := -DTEC_ISA=avx512 -DTEC_LANES=16 -mfma -mavx512f -mavx512bw -mavx
 flags_emulated := -DTEC_ISA=avx512 -DTEC_LANES=16 -mavx2 -mfma -O1 -Wno-psabi -include spec/emulator/avx512.h
 
 # Drivers with heavy libraries are built apart, and load on first use. The others link into the bindings.
-LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure camera view)
+LOADED_DRIVERS := $(filter $(notdir $(wildcard drivers/*)),media figure camera view editor)
+libraries_editor := libedit
 libraries_media := libavformat libavcodec libswscale libavutil
 libraries_camera := $(libraries_media)
 libraries_figure := cairo glib-2.0

@@ -281,6 +281,7 @@ end
 --- The settings that `--set` reaches: its `learner` is a name, which only T.gaze can use.
 attention.overridable = settings.declare("attention", attention.fields)
 
+--- Saliency, time integration and winner-take-all on a stream of frames.
 ---@param options table?
 ---@return tectum.Attention
 function attention.new(options)

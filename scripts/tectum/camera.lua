@@ -33,6 +33,7 @@ function camera.as_variant(described)
   return described
 end
 
+--- Opens a camera: a picture's or a video's path, or { kind, key = value }.
 ---@param described string|table A path, { name, key = ... }, or a camera.
 ---@return tectum.Camera
 function camera.new(described)

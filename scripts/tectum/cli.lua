@@ -48,6 +48,10 @@ local function new_parser()
   run:option("--resume", "Finish the run in this folder: only its missing trials run."):argname("DIR")
   run:option("--shard", "Run every Nth trial from the Ith, in a folder that the shards share."):argname("I/N")
 
+  local repl = parser:command("repl", "Open a prompt with T and a gaze g. So does tectum alone.")
+  repl:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
+  add_set_option(repl)
+
   local runs = parser:command("runs", "List the runs and their states.")
   runs:argument("folder", "Where to look; by default runs/."):argname("DIR"):args("?")
   runs:flag("--json", "Print JSON.")
@@ -70,7 +74,7 @@ end
 ---@return integer status
 function cli.main(words)
   local parser = new_parser()
-  local parsed, options = parser:pparse(words)
+  local parsed, options = parser:pparse(words[1] and words or { "repl" })
   if not parsed then
     io.stderr:write("tectum: ", options, "\nTry 'tectum --help', or 'tectum COMMAND --help'.\n")
     return EXIT.usage

@@ -14,6 +14,7 @@ correlate.schema = settings.declare("correlate", {
 })
 
 --- Scores in [-1, 1], indexed by the patch's top left: (W-w+1) x (H-h+1) of them.
+--- Matches a patch at every place in an image.
 ---@param image tectum.Image
 ---@param patch tectum.Image
 ---@param options { method: "cosine"|"zncc"? }?

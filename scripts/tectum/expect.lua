@@ -80,6 +80,7 @@ local function judge(name, value, operator, limit)
 end
 
 --- In a run, a failure is recorded and the script goes on. Elsewhere nothing would record it, so it raises.
+--- Checks a number, or the median of a list, against a limit.
 ---@param name string
 ---@param value number|number[]|nil A list is judged by its median.
 ---@param operator "<"|"<="|">"|">="|"=="|"~="

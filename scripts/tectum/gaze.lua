@@ -1,5 +1,6 @@
 --- T.gaze: a camera, attention, a policy, a head and a learner, joined in one loop.
 local attention = require("tectum.attention")
+local background = require("tectum.gaze.background")
 local base = require("tectum.core.base")
 local columns = require("tectum.gaze.columns")
 local errors = require("tectum.errors")
@@ -68,6 +69,9 @@ gaze.schemas = {
 ---@field handlers table<string, function[]>
 ---@field done { saccades: integer, frames: integer, seconds: number }
 ---@field news table<string, any> By event: what happened in this tick, and nobody has waited for yet.
+---@field heard table<string, any> The same, but the policy takes nothing from it.
+---@field started boolean? Between `start` and `stop`.
+---@field lead_s number? Then: how far a virtual clock is ahead of the real one.
 ---@field latest tectum.SeenFrame?
 ---@field at_rest tectum.SeenFrame[] Up to two, the latest since the head last moved.
 ---@field saccade tectum.Saccade? Under way.
@@ -85,6 +89,18 @@ gaze.schemas = {
 local Gaze = {}
 Gaze.__index = Gaze
 
+---@param value any
+---@return boolean
+function gaze.is_gaze(value)
+  return getmetatable(value) == Gaze
+end
+
+function Gaze:__tostring()
+  local state, done = (self.started or self.is_over) and "running" or "at rest", self.done
+  return ("gaze, %s: %d saccades in %s s"):format(state, done.saccades, base.format(done.seconds, 1))
+end
+
+--- Joins a camera, attention, a policy, a head and a learner in one loop; by default the rig's, or the simulator's.
 ---@param options table?
 ---@return tectum.Gaze
 function gaze.new(options)
@@ -99,6 +115,7 @@ function gaze.new(options)
     handlers = { frame = {}, saccade = {}, winner = {} },
     done = { saccades = 0, frames = 0, seconds = 0 },
     news = {},
+    heard = {},
     at_rest = {},
     poses = poses.new(),
     last_row_s = 0,
@@ -129,6 +146,7 @@ function gaze.new(options)
 end
 
 --- The time on the camera's clock. A virtual one stands at the frame at hand.
+---@nodoc
 ---@param frame tectum.Frame
 ---@return number
 function Gaze:now(frame)
@@ -136,12 +154,14 @@ function Gaze:now(frame)
 end
 
 --- The time for a row. A live camera's clock began long ago, so there it is the seconds run so far.
+---@nodoc
 ---@return number
 function Gaze:stamp()
   return self.latest and not self.camera.live and self.latest.time or self.done.seconds
 end
 
 --- A row for a target chosen in the latest frame.
+---@nodoc
 ---@param target tectum.Winner?
 ---@return table
 function Gaze:new_row(target)
@@ -208,9 +228,18 @@ function Gaze:finish_recording()
   end
 end
 
+--- Runs the loop in real time until `stop`, and returns at once. The loop goes on while the prompt is idle, and
+--- while `wait` or `look` is waiting.
+---@return tectum.Gaze self
+function Gaze:start()
+  self.lead_s = nil
+  background.start(self)
+  return self
+end
+
 --- Ends the run after this frame, and stops the head where it is.
 function Gaze:stop()
-  self.stopped = true
+  self.stopped, self.started = true, nil
   for _, head in ipairs({ self.head, self.right_head }) do
     if head.stop then
       head:stop()
@@ -218,12 +247,13 @@ function Gaze:stop()
   end
 end
 
---- Lets frames pass until `is_done`. A policy yields to the loop; a script runs the loop itself, with no policy.
+--- Lets frames pass until `is_done`. A policy yields to the loop; a script runs the loop itself.
 ---@private
 ---@param is_done fun(): any
-function Gaze:pass_frames(is_done)
+---@param with_policy boolean?
+function Gaze:pass_frames(is_done, with_policy)
   if not self.in_policy then
-    loop.drive(self, is_done, false)
+    loop.drive(self, is_done, with_policy or false)
   elseif coroutine.running() ~= self.in_policy then
     errors.usage("gaze: look and wait cannot be called from a coroutine that the policy started")
   end
@@ -253,11 +283,16 @@ function Gaze:wait(what, options)
   if what ~= "winner" then -- A winner of this very frame is still good; a frame or a row is past.
     self.news[what] = nil
   end
+  local beside_policy = self.started and not self.in_policy
+  local inbox = beside_policy and "heard" or "news"
+  if beside_policy then
+    self.heard = {}
+  end
   self:pass_frames(function()
-    return self.news[what] or self.done.seconds >= deadline
-  end)
-  local value = self.news[what]
-  self.news[what] = nil
+    return self[inbox][what] or self.done.seconds >= deadline
+  end, beside_policy)
+  local value = self[inbox][what]
+  self[inbox][what] = nil
   return value
 end
 
@@ -297,7 +332,7 @@ function Gaze:look(target)
   end
   local started, seen, last = nil, self.latest, self.last_saccade
   self:pass_frames(function()
-    local run_is_ending = self.in_policy and self.is_over() -- The head stays put until the next run.
+    local run_is_ending = self.in_policy and not self.started and self.is_over() -- The head stays put till the next.
     if not started and not self.is_held and not run_is_ending then
       local is_stale = target.x and seen and last ~= self.last_saccade -- Someone else has looked meanwhile.
       started = self:start_look(is_stale and self.learner:aim({ x = target.x, y = target.y }, seen.pose) or target)

@@ -67,6 +67,7 @@ local function from_name(name, keys)
   return current.open_device({ new = new, schema = module.schema }, keys, is_sim)
 end
 
+--- Opens a pan-tilt head, { kind, key = value }, behind its limits and safeguards.
 ---@param described string|table A name, { name, key = ... }, a driver or a head.
 ---@return tectum.Head
 function head.new(described)

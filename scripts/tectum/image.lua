@@ -16,11 +16,11 @@ local image = {}
 ---@class tectum.Image: tectum.Size
 ---@field format "rgb"|"gray"
 ---@field bytes fun(self: tectum.Image): string The samples, row after row.
----@field crop fun(self: tectum.Image, box: tectum.Box): tectum.Image
----@field flip fun(self: tectum.Image, axes: "x"|"y"|"xy"): tectum.Image "x" exchanges left and right.
+---@field crop fun(self: tectum.Image, box: tectum.Box): tectum.Image The part within a box.
+---@field flip fun(self: tectum.Image, axes: "x"|"y"|"xy"): tectum.Image Mirrored: "x" exchanges left and right.
 ---@field gray fun(self: tectum.Image): tectum.Image (r + g + b) / 3.
 ---@field plane fun(self: tectum.Image, name: "r"|"g"|"b"|"intensity"): tectum.Map In 0..1.
----@field resize fun(self: tectum.Image, width: integer, height: integer): tectum.Image
+---@field resize fun(self: tectum.Image, width: integer, height: integer): tectum.Image Resampled.
 local Image = core.methods
 
 image.schemas = {

@@ -166,6 +166,7 @@ function Learner:camera_info(path, name)
   require("tectum.learners.files").save_camera_info(self, path, tostring(name or "camera"))
 end
 
+--- A map from pixels to poses that learns from each saccade: { kind, key = value }, or { file = path }.
 ---@param variant string|table { name, width = , height = , ... }, or { file = path }
 ---@return tectum.Learner
 function learner.new(variant)

@@ -10,16 +10,16 @@ local map = {}
 
 ---@class tectum.Map: tectum.Size
 ---@field get fun(self: tectum.Map, x: number, y: number): number Linear between pixel centers.
----@field set fun(self: tectum.Map, x: integer, y: integer, value: number)
----@field abs fun(self: tectum.Map): tectum.Map
----@field min fun(self: tectum.Map, other: tectum.Map|number): tectum.Map
----@field max fun(self: tectum.Map, other: tectum.Map|number): tectum.Map
+---@field set fun(self: tectum.Map, x: integer, y: integer, value: number) Changes one pixel.
+---@field abs fun(self: tectum.Map): tectum.Map Without signs.
+---@field min fun(self: tectum.Map, other: tectum.Map|number): tectum.Map The lower, pixel by pixel.
+---@field max fun(self: tectum.Map, other: tectum.Map|number): tectum.Map The higher, pixel by pixel.
 ---@field above fun(self: tectum.Map, other: tectum.Map|number): tectum.Map 1 where it is higher, else 0.
 ---@field blur fun(self: tectum.Map, sigma: number): tectum.Map Gaussian; sigma in px.
----@field crop fun(self: tectum.Map, box: tectum.Box): tectum.Map
----@field resize fun(self: tectum.Map, width: integer, height: integer): tectum.Map
----@field sum fun(self: tectum.Map): number
----@field mean fun(self: tectum.Map): number
+---@field crop fun(self: tectum.Map, box: tectum.Box): tectum.Map The part within a box.
+---@field resize fun(self: tectum.Map, width: integer, height: integer): tectum.Map Resampled.
+---@field sum fun(self: tectum.Map): number The sum of the values.
+---@field mean fun(self: tectum.Map): number The mean of the values.
 ---@field range fun(self: tectum.Map): number, number The lowest and the highest, ignoring NaN.
 ---@field peak fun(self: tectum.Map): tectum.Peak? The middle of the highest pixels; nil if the map is flat.
 ---@operator add(tectum.Map|number): tectum.Map

@@ -17,7 +17,12 @@ function matching.disparity(left, right, options)
 end
 
 --- How far each pixel of the first image has moved in the second, in px.
----@type fun(first: tectum.Image, second: tectum.Image): tectum.Map, tectum.Map
-matching.flow = core.flow
+---@param first tectum.Image
+---@param second tectum.Image
+---@return tectum.Map right
+---@return tectum.Map down
+function matching.flow(first, second)
+  return core.flow(first, second)
+end
 
 return matching

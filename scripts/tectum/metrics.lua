@@ -25,6 +25,7 @@ metrics.schema = settings.declare("metrics", {
 ---@field kl number
 ---@field sim number
 
+--- How well a map predicts fixations: auc, nss, cc, kl and sim.
 ---@param map tectum.Map
 ---@param fixations tectum.Point[]
 ---@param options { others: tectum.Point[]?, sigma: number? }?

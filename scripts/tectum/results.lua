@@ -183,6 +183,7 @@ local function numbers(rows, column, owner)
   return values
 end
 
+--- The mean of a column.
 ---@param column string
 ---@return number? mean nil over no values.
 ---@return integer missing
@@ -192,6 +193,7 @@ function Results:mean(column)
   return statistics.mean(values), #self.rows - #values
 end
 
+--- The median of a column.
 ---@param column string
 ---@return number? median nil over no values.
 ---@return integer missing
@@ -275,6 +277,7 @@ function Results:plot(options)
   return self
 end
 
+--- Writes the rows in the format that the path's extension names.
 ---@param path string A .csv, .jsonl, .md or .tex file.
 ---@return tectum.Results self
 function Results:save(path)

@@ -119,6 +119,7 @@ function saliency.cells(picture, values)
 end
 
 --- A map of the picture's size, from 0 to 1. It is not rescaled: a picture where nothing stands out stays near 0.
+--- How much each place in a picture stands out.
 ---@param picture tectum.Image
 ---@param options table?
 ---@return tectum.Map

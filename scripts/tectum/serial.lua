@@ -65,6 +65,7 @@ function serial.new(keys)
   return setmetatable({ settings = values, line = core.open(values.device, values.baud, values.stop_bytes) }, Port)
 end
 
+--- Opens a serial port, for a driver written in Lua.
 ---@param keys { device: string, baud: integer?, timeout: number?, reconnect: number|false?, stop_bytes: string? }
 ---@return tectum.Serial
 function serial.open(keys)

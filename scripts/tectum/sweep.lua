@@ -75,6 +75,7 @@ local function gather(trials, finished)
   return results.new(rows, columns, { axes = trials.names, changes = changes })
 end
 
+--- Calls a function with every combination of the axes, and joins the rows that it returns.
 ---@param axes table<string, any[]> Such as { learner = { "rodemann", "geometric" }, seed = T.range(20) }.
 ---@param run fun(p: table<string, any>): tectum.Results|table Returns results, a list of rows, or one row.
 ---@param options { timeout: number|false? }?

@@ -103,6 +103,7 @@ sync.schemas = {
 local Sync = {}
 Sync.__index = Sync
 
+--- Buffers for streams that arrive at different times: { scheme, streams = names }.
 ---@param variant table { scheme, streams = names, ... }
 ---@return tectum.Sync
 function sync.new(variant)
@@ -112,6 +113,7 @@ function sync.new(variant)
   return setmetatable({ buffers = buffers, names = values.streams, packets = {}, tickets = 0, now = 0 }, Sync)
 end
 
+--- Adds a stream's packet for a frame, with the time of its arrival.
 ---@param stream string
 ---@param index integer The frame that the packet came from.
 ---@param packet any
@@ -128,6 +130,7 @@ function Sync:push(stream, index, packet, time)
   self.tickets, self.now = ticket, time
 end
 
+--- The packets for a frame, by stream; or nil and "not yet" or "too old".
 ---@param index integer
 ---@param now number? On the clock of `push`.
 ---@return table<string, tectum.SyncEntry>? set
@@ -150,6 +153,7 @@ function Sync:pull(index, now)
   return set
 end
 
+--- The counts so far, for the whole and for each stream.
 ---@param now number? On the clock of `push`; by default the last time given to `push` or `pull`.
 ---@return tectum.SyncStatus
 function Sync:status(now)

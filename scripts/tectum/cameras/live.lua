@@ -125,6 +125,7 @@ function Camera:await()
   return state == "frame"
 end
 
+--- The next frame, { image, right, time, index }; nil at the end.
 ---@return tectum.Frame?
 function Camera:read()
   while self:await() do
@@ -136,11 +137,13 @@ function Camera:read()
   end
 end
 
+--- What a live camera has delivered and dropped so far.
 ---@return tectum.CameraStatus
 function Camera:status()
   return self.device:status()
 end
 
+--- Frees the device.
 function Camera:close()
   self.device:close()
 end

@@ -92,4 +92,22 @@ function live.get(g, key)
   return type(value) == "table" and not getmetatable(value) and tables.merge(value) or value
 end
 
+--- The declaration of each setting of a gaze and of its parts, by its dotted name.
+---@param g tectum.Gaze
+---@param only_live boolean?
+---@return table<string, tectum.Setting>
+function live.declarations(g, only_live)
+  local found = {}
+  local function add(prefix, schema)
+    for name, setting in pairs(schema and schema.fields or {}) do
+      found[prefix .. name] = (setting.live or not only_live) and setting or nil
+    end
+  end
+  add("", setup.schema)
+  for part in pairs(PARTS) do
+    add(part .. ".", g[part] and g[part].schema)
+  end
+  return found
+end
+
 return live

@@ -1,5 +1,6 @@
 --- One tick of the gaze loop: camera, attention, policy, head, learner. Files, the simulator and robots differ
 --- only in the drivers.
+local base = require("tectum.core.base")
 local errors = require("tectum.errors")
 local heads = require("tectum.head")
 local prism = require("tectum.gaze.prism")
@@ -7,13 +8,13 @@ local services = require("tectum.services")
 local view = require("tectum.view")
 local loop = {}
 
-local STALE_AFTER_S = 0.25
+loop.STALE_AFTER_S = 0.25
 
 ---@param g tectum.Gaze
 ---@param event string
 ---@param value any
 local function emit(g, event, value)
-  g.news[event] = value
+  g.news[event], g.heard[event] = value, value
   for _, handler in ipairs(g.handlers[event]) do
     handler(value)
   end
@@ -115,6 +116,7 @@ end
 local function tick(g, with_policy)
   local frame = take_frame(g)
   if not frame then
+    g.started = nil
     return false
   end
   g.news = {}
@@ -150,33 +152,44 @@ local function serve(g)
   g.is_over, g.stopped = is_over, stopped or g.stopped
 end
 
---- Ticks until `is_over` says so or the camera ends. On an error the head is stopped and recordings are kept.
+--- Whether a started gaze may take its next frame. A camera with a virtual clock is held to the real one.
+---@param g tectum.Gaze
+---@return boolean
+function loop.is_due(g)
+  local camera = g.camera --[[@as any]]
+  if camera.live then
+    return not camera.ready or camera:ready()
+  end
+  local lead_s = g.done.seconds - base.clock()
+  if not g.lead_s or g.lead_s - lead_s > loop.STALE_AFTER_S then
+    g.lead_s = lead_s -- It has fallen behind, and does not race to make that up.
+  end
+  return lead_s <= g.lead_s
+end
+
+--- Forgets what a live camera showed before a pause, since the world went on meanwhile.
+---@param g tectum.Gaze
+function loop.catch_up(g)
+  if g.camera.live and g.latest and g:now(g.latest) - g.latest.time > loop.STALE_AFTER_S then
+    g.is_resuming, g.at_rest = true, {}
+    g.attention:reset()
+  end
+end
+
+--- Calls `ticks` with the loop marked as running. On an error the head is stopped and recordings are kept.
 ---@param g tectum.Gaze
 ---@param is_over fun(): any
----@param with_policy boolean
-function loop.drive(g, is_over, with_policy)
+---@param ticks fun()
+local function guarded(g, is_over, ticks)
   if g.is_over then
     errors.usage("gaze: the loop is already running; only the policy may look or wait, not an event handler")
   elseif g.recorder then
     g.recorder:open()
   end
-  if g.camera.live and g.latest and g:now(g.latest) - g.latest.time > STALE_AFTER_S then
-    g.is_resuming, g.at_rest = true, {} -- The world went on meanwhile.
-    g.attention:reset()
-  end
   g.stopped, g.is_over = false, function()
     return g.stopped or is_over()
   end
-  local ok, problem = pcall(function()
-    if with_policy and g.thread then -- It may have put off a look because the last run was ending.
-      run_policy(g)
-    end
-    while not g.is_over() and tick(g, with_policy) do
-      if services.any() then
-        serve(g)
-      end
-    end
-  end)
+  local ok, problem = pcall(ticks)
   g.is_over = nil
   if not ok then
     pcall(g.stop, g) -- The first error is the one to report.
@@ -186,6 +199,37 @@ function loop.drive(g, is_over, with_policy)
     end
     error(problem, 0)
   end
+end
+
+--- One tick of a started gaze.
+---@param g tectum.Gaze
+function loop.step(g)
+  guarded(g, function() end, function()
+    tick(g, true)
+  end)
+end
+
+--- Ticks until `is_over` says so or the camera ends.
+---@param g tectum.Gaze
+---@param is_over fun(): any
+---@param with_policy boolean
+function loop.drive(g, is_over, with_policy)
+  guarded(g, is_over, function()
+    loop.catch_up(g)
+    if with_policy and g.thread and not g.started then -- It may have put off a look because the last run was ending.
+      run_policy(g)
+    end
+    while not g.is_over() do
+      if g.started and not g.camera.live and not loop.is_due(g) then
+        require("luv").sleep(1)
+      elseif not tick(g, with_policy) then
+        break
+      end
+      if services.any() then
+        serve(g)
+      end
+    end
+  end)
 end
 
 return loop

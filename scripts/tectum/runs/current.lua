@@ -13,6 +13,13 @@ local errors = require("tectum.errors")
 ---@field generator fun(low: number?, high: number?): number Behind T.random.
 local current = { generator = base.generator(1) }
 
+--- Seconds on a clock that never goes back: the one that stamps live frames.
+---@return number
+function current.clock()
+  return base.clock()
+end
+
+--- A uniform number from `low` to `high`, by default from 0 to 1. It is the same on both Luas, and each trial reseeds it.
 ---@param low number?
 ---@param high number?
 ---@return number
@@ -20,7 +27,7 @@ function current.random(low, high)
   return current.generator(low, high)
 end
 
---- T.output: the path for a file that belongs in the run folder; within a trial, in the trial's own folder there.
+--- The path for a file that belongs in the run folder; within a trial, in the trial's own folder there.
 --- Outside a run it is the name itself.
 ---@param name string
 ---@return string
