@@ -128,7 +128,7 @@ end
 ---@param options { rig: string?, set: string[], view: any }
 ---@return tectum.Status
 return function(options)
-  secrets.learn({ text = "", arguments = {}, modules = {}, path = "", set = options.set })
+  secrets.learn({ text = "", arguments = {}, path = "", set = options.set })
   overrides.check_known(require("tectum.gaze.setup").schema)
   if options.rig then
     require("tectum.rig").select(options.rig)

@@ -22,6 +22,7 @@ names.OBJECTS = {
 ---@field name string Such as "T.gaze" or "g:look".
 ---@field parameters string
 ---@field text string
+---@field place string? Where a method is defined.
 ---@field tags string[] Its annotations, such as "@param x number".
 
 ---@param name string
@@ -38,13 +39,14 @@ end
 
 --- Each function of a module with the comment above it, by a name such as "gaze.new" or "Gaze:look".
 ---@param module string
----@return table<string, { parameters: string, comment: string }>
+---@return table<string, { parameters: string, comment: string, place: string }>
 local function functions_of(module)
-  local found, comment = {}, ""
+  local found, comment, number = {}, "", 0
   for line in process.source(module):gmatch("([^\n]*)\n") do
+    number = number + 1
     local name, parameters = line:match("^function ([%w_.:]+)%((.-)%)")
     if name then
-      found[name] = { parameters = parameters, comment = comment }
+      found[name] = { parameters = parameters, comment = comment, place = ("@[tectum]/%s.lua:%d"):format(module:gsub("%.", "/"), number) }
     end
     comment = line:find("^%-%-%-") and comment .. line .. "\n" or ""
   end
@@ -89,6 +91,7 @@ function names.all()
       local method = name:match("^" .. place[2] .. ":(%a[%w_]*)$")
       if method and not (found.comment:find("@private") or found.comment:find("@package") or found.comment:find("@nodoc")) then
         all[object .. ":" .. method] = new_name(object .. ":" .. method, found.parameters, found.comment)
+        all[object .. ":" .. method].place = found.place
       end
     end
   end

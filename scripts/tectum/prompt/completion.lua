@@ -87,7 +87,7 @@ local function strings_after(before, braces, scope)
   elseif call == "wait" or call == "on" then
     return EVENTS
   elseif call == "map" and owner ~= "T" then
-    return { "inhibition", "saliency", "topdown", tables.unpack(tables.keys(require("tectum.attention").fields.weights.fields or {})) }
+    return { "inhibition", "saliency", "topdown", tables.unpack(tables.keys(require("tectum.channel").weights)) }
   elseif before:find("%[%s*$") then
     return tables.keys(settings_within(braces, scope))
   end

@@ -10,6 +10,7 @@ local errors = require("tectum.errors")
 ---@field devices table[]? The real ones that the trial under way has opened.
 ---@field shows_progress boolean? Of a gaze that runs for long.
 ---@field replayed string? The run folder, while a worker reruns the code that comes before its sweep.
+---@field print fun(text: string)? Reaches an attached prompt, while a line from it runs.
 ---@field generator fun(low: number?, high: number?): number Behind T.random.
 local current = { generator = base.generator(1) }
 
