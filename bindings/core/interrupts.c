@@ -4,8 +4,8 @@
  * user's code at once. The library is left to reach a safe place and to clean up, and gets one error only if
  * it takes too long. */
 #include "binding.h"
+#include "clock/clock.h"
 #include "head/guard.h"
-#include "head/link.h"
 
 #include <signal.h>
 #include <string.h>
@@ -25,7 +25,7 @@ static struct termios terminal;
 static bool has_terminal;
 
 static bool is_overdue() {
-    return tec_link_now() - signalled_s > PATIENCE_S;
+    return tec_now() - signalled_s > PATIENCE_S;
 }
 
 [[noreturn]] static void raise_interrupted(lua_State *L) {
@@ -46,7 +46,7 @@ static void hook(lua_State *L, lua_Debug *frame) {
 /* No hook reaches a compiled loop or a long C call, so a second Ctrl-C ends the program. */
 static void on_signal(int number) {
     if (!pending) {
-        signalled_s = tec_link_now();
+        signalled_s = tec_now();
         library_raised = false;
         pending = true;
     } else if (number != SIGUSR1 && is_overdue()) {
@@ -58,7 +58,8 @@ static void on_signal(int number) {
     lua_sethook(running, hook, LUA_MASKCOUNT, 1);
 }
 
-/* enter(thread?): Lua 5.4 hooks each coroutine apart, so it must be told which one runs; by default this one. */
+/* enter(thread?): Lua 5.4 hooks each coroutine apart, so it must be told which one runs; by default this one.
+ */
 static int enter(lua_State *L) {
     if (!lua_isthread(L, 1)) {
         lua_settop(L, 0);

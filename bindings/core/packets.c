@@ -70,7 +70,8 @@ static int accept_one(lua_State *L) {
 static int send_packet(lua_State *L) {
     size_t size;
     const char *text = luaL_checklstring(L, 2, &size);
-    lua_pushboolean(L, send(check_socket(L), text, size, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0 || errno != EAGAIN);
+    lua_pushboolean(L,
+                    send(check_socket(L), text, size, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0 || errno != EAGAIN);
     return 1;
 }
 
@@ -82,8 +83,9 @@ static int wait_for(lua_State *L) {
 }
 
 int open_packets(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"listen", listen_at}, {"connect", connect_to}, {"accept", accept_one},
-                                         {"send", send_packet}, {"wait", wait_for},      {nullptr, nullptr}};
+    static const luaL_Reg FUNCTIONS[] = {{"listen", listen_at},  {"connect", connect_to},
+                                         {"accept", accept_one}, {"send", send_packet},
+                                         {"wait", wait_for},     {nullptr, nullptr}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -121,10 +121,14 @@ static char *prompt_of(EditLine *line) {
 }
 
 static void configure(EditLine *line, tec_editor *editor, History *past) {
-    static const char *const KEYS[][2] = {{"^I", "complete"},          {"\033[200~", "begin-paste"},
-                                          {"\033[201~", "end-paste"},  {"^R", "em-inc-search-prev"},
-                                          {"^W", "ed-delete-prev-word"}, {"\033[3~", "ed-delete-next-char"},
-                                          {"\033[1;5C", "em-next-word"}, {"\033[1;5D", "ed-prev-word"}};
+    static const char *const KEYS[][2] = {{"^I", "complete"},
+                                          {"\033[200~", "begin-paste"},
+                                          {"\033[201~", "end-paste"},
+                                          {"^R", "em-inc-search-prev"},
+                                          {"^W", "ed-delete-prev-word"},
+                                          {"\033[3~", "ed-delete-next-char"},
+                                          {"\033[1;5C", "em-next-word"},
+                                          {"\033[1;5D", "ed-prev-word"}};
     el_set(line, EL_CLIENTDATA, editor);
     el_set(line, EL_EDITOR, "emacs");
     el_set(line, EL_PROMPT, prompt_of);

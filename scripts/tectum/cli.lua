@@ -51,6 +51,7 @@ local function new_parser()
   local repl = parser:command("repl", "Open a prompt with T and a gaze g. So does tectum alone.")
   repl:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(repl)
+  add_view_options(repl)
 
   local runs = parser:command("runs", "List the runs and their states.")
   runs:argument("folder", "Where to look; by default runs/."):argname("DIR"):args("?")

@@ -105,7 +105,9 @@ local function describe_function(entry)
   local lines = { ("%s(%s)"):format(entry.name, entry.parameters), "  " .. entry.text:gsub("\n", "\n  ") }
   for _, tag in ipairs(entry.tags) do
     local kind, rest = tag:gsub("tectum%.", ""):match("^@(%a+) (.*)")
-    lines[#lines + 1] = kind == "param" and "    " .. rest:gsub(" ", ": ", 1) or kind == "return" and "    returns " .. rest or nil
+    lines[#lines + 1] = kind == "param" and "    " .. rest:gsub(" ", ": ", 1)
+      or kind == "return" and "    returns " .. rest
+      or nil
   end
   return table.concat(lines, "\n")
 end
@@ -169,7 +171,8 @@ function help.text(subject)
   local name = type(subject) == "string" and subject or name_of(subject == nil and require("tectum") or subject)
   if name == "T" then
     local objects, parts = table.concat(tables.keys(names.OBJECTS), ", "), "gaze, learner, head, camera, policy"
-    local more = "\n\nThere is more on each of these, on every setting (prism), on parts (%s),\nand on the methods (g:look) of: %s."
+    local more =
+      "\n\nThere is more on each of these, on every setting (prism), on parts (%s),\nand on the methods (g:look) of: %s."
     return list_functions("T") .. more:format(parts, objects)
   elseif not name then
     errors.usage('help takes a name, such as "prism" or "g:look", not %s', errors.describe(subject))

@@ -71,7 +71,8 @@ end
 function Repl:turn()
   background.turn()
   services.poll()
-  local kind, text = self.terminal:read(self.interpreter:prompt(), background.gaze() and RUNNING_WAIT_MS or IDLE_WAIT_MS)
+  local kind, text =
+    self.terminal:read(self.interpreter:prompt(), background.gaze() and RUNNING_WAIT_MS or IDLE_WAIT_MS)
   if kind == "T" then
     self.terminal:complete(self.interpreter:complete(text))
   elseif kind == "L" and terminal.is_farewell(text) and not self.interpreter.unfinished then
@@ -96,7 +97,11 @@ function Repl:serve()
       self.interpreter.unfinished = nil
       self.terminal:drop_line()
       if was_running or not (was_typing and self.terminal.is_reading) then
-        self.terminal:warn((self.terminal.is_reading and "" or "\n") .. "Interrupted. The head holds" .. (was_running and "; g:start() goes on.\n" or ".\n"))
+        self.terminal:warn(
+          (self.terminal.is_reading and "" or "\n")
+            .. "Interrupted. The head holds"
+            .. (was_running and "; g:start() goes on.\n" or ".\n")
+        )
       end
       if not self.terminal.is_interactive then -- What is left in the pipe would move the head again.
         return "incomplete"
@@ -125,7 +130,7 @@ function Repl:close()
   end
 end
 
----@param options { rig: string?, set: string[], view: any }
+---@param options { rig: string?, set: string[] }
 ---@return tectum.Status
 return function(options)
   secrets.learn({ text = "", arguments = {}, path = "", set = options.set })
@@ -143,7 +148,8 @@ return function(options)
   rawset(_G, "T", T)
   rawset(_G, "g", T.gaze())
   self.terminal = terminal.open()
-  self.transcript = transcript.new(options_as_typed(options), self.terminal.is_interactive and terminal.state_folder() or nil)
+  self.transcript =
+    transcript.new(options_as_typed(options), self.terminal.is_interactive and terminal.state_folder() or nil)
   self.interpreter = interpreter.new(self.terminal, {
     transcript = function(path)
       return self.transcript:save(path)

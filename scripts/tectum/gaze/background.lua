@@ -22,7 +22,9 @@ local function warn_if_never_run(g)
   services.add {
     close = function()
       if g.started and g.done.frames == frames then
-        io.stderr:write("tectum: the script ended right after g:start(); follow it with g:wait(seconds), or use g:run()\n")
+        io.stderr:write(
+          "tectum: the script ended right after g:start(); follow it with g:wait(seconds), or use g:run()\n"
+        )
       end
     end,
   }

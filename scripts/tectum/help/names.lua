@@ -46,7 +46,11 @@ local function functions_of(module)
     number = number + 1
     local name, parameters = line:match("^function ([%w_.:]+)%((.-)%)")
     if name then
-      found[name] = { parameters = parameters, comment = comment, place = ("@[tectum]/%s.lua:%d"):format(module:gsub("%.", "/"), number) }
+      found[name] = {
+        parameters = parameters,
+        comment = comment,
+        place = ("@[tectum]/%s.lua:%d"):format(module:gsub("%.", "/"), number),
+      }
     end
     comment = line:find("^%-%-%-") and comment .. line .. "\n" or ""
   end
@@ -89,7 +93,10 @@ function names.all()
     add_declared_methods(all, object, place[1], place[2])
     for name, found in pairs(functions_of(place[1])) do
       local method = name:match("^" .. place[2] .. ":(%a[%w_]*)$")
-      if method and not (found.comment:find("@private") or found.comment:find("@package") or found.comment:find("@nodoc")) then
+      if
+        method
+        and not (found.comment:find("@private") or found.comment:find("@package") or found.comment:find("@nodoc"))
+      then
         all[object .. ":" .. method] = new_name(object .. ":" .. method, found.parameters, found.comment)
         all[object .. ":" .. method].place = found.place
       end

@@ -103,7 +103,9 @@ end
 local function candidates(text, scope)
   local quote, braces = open_parts(text)
   if quote then
-    return text:sub(quote + 1), strings_after(text:sub(math.max(1, quote - 80), quote - 1), braces, scope), text:sub(quote, quote)
+    return text:sub(quote + 1),
+      strings_after(text:sub(math.max(1, quote - 80), quote - 1), braces, scope),
+      text:sub(quote, quote)
   end
   local word = text:reverse():match("^[%w_.:]*"):reverse():gsub("^.*%.%.", "")
   local path, mark, typed = word:match("^(.*)([.:])([%w_]*)$")

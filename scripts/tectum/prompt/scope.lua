@@ -71,7 +71,9 @@ function Scope:compile(text, kind)
   for name in text:gmatch("[%a_][%w_]*") do
     used[name] = self.cells[name]
   end
-  local head = ("local %s = ... return function(...) "):format(table.concat({ "_KEEP", tables.unpack(tables.keys(used)) }, ", "))
+  local head = ("local %s = ... return function(...) "):format(
+    table.concat({ "_KEEP", tables.unpack(tables.keys(used)) }, ", ")
+  )
   local function build(body)
     return load(head .. body .. "\nend", CHUNK_NAME, "t", self.globals)
   end

@@ -16,7 +16,8 @@ local CELL = "\27[38;2;%d;%d;%d;48;2;%d;%d;%dm\226\150\128"
 local function draw(picture, screen)
   local scale = math.min(math.min(screen.columns, MAX_COLUMNS) / picture.width, 2 * (screen.rows - 3) / picture.height)
   scale = math.min(scale, 8)
-  local width, rows = math.max(1, math.floor(picture.width * scale)), math.max(1, math.floor(picture.height * scale / 2))
+  local width, rows =
+    math.max(1, math.floor(picture.width * scale)), math.max(1, math.floor(picture.height * scale / 2))
   local small = picture:resize(width, 2 * rows)
   small = is_map(small) and small:image() or small
   local bytes, step, lines = small:bytes(), small.format == "rgb" and 1 or 0, {}

@@ -18,7 +18,8 @@ Transcript.__index = Transcript
 ---@return tectum.Transcript
 function transcript.new(options, folder)
   local header = "-- Typed at the prompt. To do it again: tectum run SCRIPT %s\n"
-  local start = header:format(options:gsub("%c", " ")):gsub(" \n", "\n") .. 'local T = require("tectum")\nlocal g = T.gaze()\n'
+  local start = header:format(options:gsub("%c", " ")):gsub(" \n", "\n")
+    .. 'local T = require("tectum")\nlocal g = T.gaze()\n'
   return setmetatable({ parts = { start }, folder = folder }, Transcript)
 end
 
@@ -50,7 +51,8 @@ function Transcript:add(entry, ok)
     local value = entry.kind == "expression" and text or text:match("^%s*return%f[^%w_](.*)")
     value = value and value:gsub(";%s*$", "")
     text = value and "print(" .. value .. (value:find("%-%-") and "\n)" or ")")
-      or "pcall(function() " .. text .. "\nend)" -- Its `return` must not end the script.
+      or "pcall(function() " .. text
+      .. "\nend)" -- Its `return` must not end the script.
   elseif text:find("^%s*%(") then
     text = "do " .. text .. "\nend" -- Or it would call the line before.
   end
