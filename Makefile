@@ -43,7 +43,7 @@ DATA_SPECS := $(if $(TECTUM_DATA),$(call find,spec/data,*_spec.lua))
 test:
 	$(call install_missing,$(PACKAGES) $(TEST_PACKAGES))
 	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/pty_shim.so $(BUILD)/fake_v4l2.so
-	@tools/test.sh $(BUILD) '$(ISAS)' $(SPECS) $(DATA_SPECS)
+	@tools/test.sh $(BUILD) '$(ISAS)' '$(SPECS)' '$(DATA_SPECS)'
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

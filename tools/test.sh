@@ -1,13 +1,13 @@
 #!/bin/sh
-# test.sh BUILD 'ISA...' SPEC...
+# test.sh BUILD 'ISA...' 'SPEC...' 'DATA_SPEC...'
 # Runs the C checks on each of the instruction sets that this processor has, then the specs on both Luas.
+# The data specs score the numerics, which the Luas share, and keep every core busy: they run once.
 set -eu
 . tools/tally.sh
 
 TECTUM_BUILD=$(realpath "$1")
 export TECTUM_BUILD
-isas=$2
-shift 2
+isas=$2 specs=$3 data_specs=$4
 
 widest=$(env -u TECTUM_ISA LUA_CPATH="$TECTUM_BUILD/lua5.4/?.so;;" lua5.4 -e 'print(require("tectum.core.base").isa)')
 for isa in $isas; do
@@ -16,10 +16,20 @@ for isa in $isas; do
 done
 finish
 
+# start_specs NAME LUA SPEC...
 # A background job would ignore Ctrl-C, and so would every program that its specs interrupt.
-for lua in lua5.4 luajit; do
-    start "specs-$lua" env --default-signal=INT LUA_CPATH="$TECTUM_BUILD/$lua/?.so;;" \
-        LD_PRELOAD="$TECTUM_BUILD/pty_shim.so" $lua "$(command -v busted)" -o plainTerminal "$@"
-done
+start_specs() {
+    name=$1 lua=$2
+    shift 2
+    start "$name" env --default-signal=INT LUA_CPATH="$TECTUM_BUILD/$lua/?.so;;" \
+        LD_PRELOAD="$TECTUM_BUILD/pty_shim.so" "$lua" "$(command -v busted)" -o plainTerminal "$@"
+}
+
+start_specs specs-lua5.4 lua5.4 $specs
+start_specs specs-luajit luajit $specs
 finish
+if [ -n "$data_specs" ]; then
+    start_specs specs-data luajit $data_specs
+    finish
+fi
 conclude
