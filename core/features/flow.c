@@ -19,16 +19,6 @@ void tec_flow_init(tec_flow *flow, tec_arena *arena, int width, int height, tec_
     }
 }
 
-tec_flow_rows tec_flow_solution(const tec_flow *flow, int level, int y) {
-    tec_flow_rows rows = {.u = tec_map_row(&flow->u[level + 1], y),
-                          .v = tec_map_row(&flow->v[level + 1], y),
-                          .width = flow->u[level + 1].width,
-                          .pixel = (float)(1 << level)};
-    for (int m = 0; m < TEC_MOMENTS; m++)
-        rows.moments[m] = flow->moments[level][m][1].rows[y];
-    return rows;
-}
-
 static void enlarge(tec_flow *flow, int level) {
     tec_resample(&flow->enlarge[level], &flow->u[level], &flow->u[level + 1]);
     tec_resample(&flow->enlarge[level], &flow->v[level], &flow->v[level + 1]);

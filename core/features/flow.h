@@ -31,6 +31,15 @@ void tec_flow_init(tec_flow *flow, tec_arena *arena, int width, int height, tec_
 void tec_flow_update(tec_flow *flow, const tec_level *reference, const tec_level *other);
 
 /** Row y of the windowed sums and of the flow solved from them, at level + 1. */
-tec_flow_rows tec_flow_solution(const tec_flow *flow, int level, int y);
+static inline tec_flow_rows tec_flow_solution(const tec_flow *flow, int level, int y) {
+    tec_flow_rows rows = {.u = tec_map_row(&flow->u[level + 1], y),
+                          .v = tec_map_row(&flow->v[level + 1], y),
+                          .width = flow->u[level + 1].width,
+                          .pixel = (float)(1 << level)};
+#pragma GCC unroll 8
+    for (int m = 0; m < TEC_MOMENTS; m++)
+        rows.moments[m] = flow->moments[level][m][1].rows[y];
+    return rows;
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "features/orientation.h"
 
 #include <math.h>
+#include <string.h>
 
 /* An odd tap never makes a product that ends in exactly a half, so rounding treats both signs alike. */
 static void set_tap(tec_gabor_filter *filter, int k, double weight) {
@@ -96,21 +97,29 @@ static int clear_of_border(int i, int n) {
     return tec_max(rim, tec_min(i, n - 1 - rim));
 }
 
+static void filter_row(const tec_orientation *orientation, const tec_octave *octave, int y) {
+    const int width = octave->plane.width / 2, rim = clear_of_border(0, width);
+    float *out[TEC_ANGLES];
+    for (int a = 0; a < TEC_ANGLES; a++)
+        out[a] = octave->energy[a]->rows[y];
+    TEC_KERNELS(tec_plane_kernels)
+        ->gabor_row(out, &octave->plane, clear_of_border(y, octave->plane.height / 2), &orientation->taps,
+                    &orientation->scratch);
+    for (int a = 0; a < TEC_ANGLES && rim > 0; a++) {
+        out[a][0] = out[a][1] = out[a][rim];
+        out[a][width - 1] = out[a][width - 2] = out[a][width - 1 - rim];
+    }
+}
+
 static void filter_octave(const tec_orientation *orientation, const tec_octave *octave) {
     const int width = octave->plane.width / 2, height = octave->plane.height / 2;
-    const int rim = clear_of_border(0, width);
     for (int y = 0; y < height; y++) {
-        float *out[TEC_ANGLES];
-        for (int a = 0; a < TEC_ANGLES; a++)
-            out[a] = octave->energy[a]->rows[y];
-        TEC_KERNELS(tec_plane_kernels)
-            ->gabor_row(out, &octave->plane, clear_of_border(y, height), &orientation->taps,
-                        &orientation->scratch);
+        const bool repeats = y > 0 && clear_of_border(y, height) == clear_of_border(y - 1, height);
+        if (!repeats)
+            filter_row(orientation, octave, y);
         for (int a = 0; a < TEC_ANGLES; a++) {
-            for (int x = 0; x < rim; x++) {
-                out[a][x] = out[a][rim];
-                out[a][width - 1 - x] = out[a][width - 1 - rim];
-            }
+            if (repeats)
+                memcpy(octave->energy[a]->rows[y], octave->energy[a]->rows[y - 1], sizeof(float) * width);
             tec_pyramid_push(octave->energy[a], y);
         }
     }

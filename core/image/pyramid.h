@@ -7,7 +7,7 @@
 /** The filter from one level to the next. Pixel i of the next level lies between pixels 2i and 2i + 1. */
 typedef enum {
     TEC_HALVE,  /* [1 5 10 10 5 1] / 32 */
-    TEC_WINDOW, /* A Gaussian of 2 px, in ten taps. */
+    TEC_WINDOW, /* A Gaussian of 2.4 px, cut to eight taps, which leaves it 1.9 px. */
 } tec_reduction;
 
 /** Rows that may be addressed above and below a level. */

@@ -60,6 +60,7 @@ static void survey_rows(tec_peaks *peaks, float *maxima, const float *const shar
     const float *const rows[4] = {shared[0], shared[1], shared[2], shared[3]};
     vf highest = vload(peaks->highest.lane), squares = vload(peaks->squares.lane), energy[2] = {};
     column before = {}, first = column_at(rows, 0);
+#pragma GCC unroll 2
     for (int x = 0; x < n; x++) {
         const column second = column_at(rows, 2 * x + 1);
         vf maximum = maximum_in_column(rows, 2 * x, before, second, &energy[0]);

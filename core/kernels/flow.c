@@ -133,6 +133,7 @@ static void textured_row(float *u, float *v, const tec_flow_rows *rows, float le
 
 static int count_below(const float *values, int n, float limit) {
     vi counts = {};
+#pragma GCC unroll 4
     for (int x = 0; x < n; x += TEC_LANES)
         counts += (vi)((vu)(vload(values + x) - limit) >> 31); /* The sign bit. */
     return (int)vsum(vfloat(counts));

@@ -70,7 +70,7 @@ static void halve_row(float *out, float *const *rows, int width, float *scratch)
 }
 
 static void window_row(float *out, float *const *rows, int width, float *scratch) {
-    static const float GAUSSIAN[] = {0.19558888F, 0.15232478F, 0.09238965F, 0.04364178F, 0.01605491F};
+    static const float GAUSSIAN[] = {0.17937122F, 0.15078371F, 0.10655105F, 0.06329402F};
     reduce_row(out, rows, width, scratch, GAUSSIAN, TEC_COUNT(GAUSSIAN));
 }
 

@@ -7,7 +7,7 @@
 #include "image/pyramid.h"
 
 static inline int tec_tap_pairs(tec_reduction reduction) {
-    return reduction == TEC_HALVE ? 3 : 5;
+    return reduction == TEC_HALVE ? 3 : 4;
 }
 
 /** Floats of scratch for one row, split into its even and odd samples, each with margins. */

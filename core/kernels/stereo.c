@@ -11,7 +11,7 @@ TEC_INLINE vs narrow(vf first, vf second) {
 
 /* Which lanes from x on lie inside the row. */
 TEC_INLINE vs within(int x, int width) {
-    return narrow(viota(), viota() + TEC_LANES) < vs_splat(tec_min(width - x, SHORTS));
+    return width - x >= SHORTS ? vs_splat(-1) : narrow(viota(), viota() + TEC_LANES) < vs_splat(width - x);
 }
 
 TEC_INLINE vf edge(const float *above, const float *row, const float *below, int x) {
@@ -37,6 +37,7 @@ TEC_INLINE void slide(const tec_stereo_state *state, tec_edge_rows added, tec_ed
         const vs inside = within(x, state->width), zero = vs_splat(TEC_EDGE_ZERO);
         const vs new_left = vs_load(added.left + x), old_left = vs_load(removed.left + x);
         int16_t *sums = state->columns + x;
+#pragma GCC unroll 4
         for (int d = 0; d < count; d++, sums += stride) {
             vs change = vs_distance(new_left, vs_load(added.right + x - d));
             if (removes)
@@ -79,6 +80,7 @@ TEC_INLINE void choose_for_left(const tec_stereo_state *state, int radius) {
     for (int x = 0; x < state->width; x += SHORTS) {
         const vs beyond = ~within(x, state->width) & vs_splat(TEC_COST_NONE);
         search best = {.lowest = vs_splat(TEC_COST_NONE)};
+#pragma GCC unroll 2
         for (int d = 0; d < state->count; d++) {
             const ptrdiff_t at = (ptrdiff_t)d * state->stride + x;
             const vs cost = window_sum(state->columns + at, radius) | beyond;
@@ -94,6 +96,7 @@ TEC_INLINE void choose_for_left(const tec_stereo_state *state, int radius) {
 TEC_INLINE void choose_for_right(const tec_stereo_state *state) {
     for (int x = 0; x < state->width; x += SHORTS) {
         search best = {.lowest = vs_splat(TEC_COST_NONE)};
+#pragma GCC unroll 4
         for (int d = 0; d < state->count; d++)
             consider(&best, vs_load(state->costs + (ptrdiff_t)d * state->stride + x + d));
         vs_store(state->right_choice + x, best.choice);

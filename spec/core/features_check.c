@@ -10,7 +10,7 @@ static double at(const tec_map *map, int x, int y) {
 
 static double reduction_weight(tec_reduction reduction, double distance) {
     if (reduction == TEC_WINDOW)
-        return exp(-distance * distance / 8);
+        return distance < 4 ? exp(-distance * distance / (2 * 2.4 * 2.4)) : 0;
     return distance < 1 ? 10 : distance < 2 ? 5 : distance < 3 ? 1 : 0;
 }
 
