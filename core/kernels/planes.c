@@ -103,8 +103,7 @@ static void from_colors(const tec_plane_rows *rows, const float *const rgb[3]) {
 static void from_intensity(const tec_fixed_plane *plane, int y, const float *in) {
     const tec_plane_rows out = {.intensity = plane->rows[y], .width = plane->width, .odd = plane->odd};
     for (int x = 0; x < out.width; x += 2 * SHORTS)
-        store_samples(out.intensity, out.odd, x, of_floats(in + x, TEC_PLANE_UNIT),
-                      TEC_PLANE_UNIT / 2);
+        store_samples(out.intensity, out.odd, x, of_floats(in + x, TEC_PLANE_UNIT), TEC_PLANE_UNIT / 2);
     finish_rows(out);
 }
 
@@ -172,41 +171,47 @@ TEC_INLINE void gabor_down(int16_t *const out[TEC_GABOR_ROWS], int16_t *const *r
         vs_store(out[i] + x, filtered[i]);
 }
 
-/* A row's response to a symmetric filter, and to an antisymmetric one. Unused ones cost nothing. */
+/* A row's response to a symmetric filter, and to an antisymmetric one. */
 TEC_INLINE tap_pair filter_along(const int16_t *row, int odd, int x, const tec_gabor_filter *symmetric,
                                  const tec_gabor_filter *antisymmetric) {
-    tap_pair response = {};
+    tap_pair filtered = {};
     TEC_UNROLL
     for (int k = 0; k < TEC_GABOR_PAIRS; k++) {
         const tap_pair pair = pair_along(row, odd, x, k);
-        response.sum += weigh(pair.sum, symmetric, k);
-        response.difference += weigh(pair.difference, antisymmetric, k);
+        filtered.sum += weigh(pair.sum, symmetric, k);
+        filtered.difference += weigh(pair.difference, antisymmetric, k);
     }
-    return response;
+    return filtered;
+}
+TEC_INLINE vs smooth_along(const int16_t *row, int odd, int x, const tec_gabor_filter *symmetric) {
+    return filter_along(row, odd, x, symmetric, symmetric).sum;
 }
 
-/* The second vector only if the row has n samples left that reach into it. */
-TEC_INLINE void store_energy(float *out, int n, vs real, vs imaginary) {
-    for (int half = 0; half < 2 && half * TEC_LANES < n; half++) {
-        const vf re = vs_floats(real, half), im = vs_floats(imaginary, half);
-        vstore(out + half * TEC_LANES, (2.F / TEC_PLANE_UNIT) * vsqrt(re * re + im * im));
-    }
-}
+typedef struct {
+    vs real, imaginary;
+} response;
 
-TEC_INLINE void gabor_along(float *const out[TEC_ANGLES], int16_t *const rows[TEC_GABOR_ROWS], int odd, int x,
-                            int n, const tec_gabor_taps *taps) {
+TEC_INLINE void gabor_along(response at[TEC_ANGLES], int16_t *const rows[TEC_GABOR_ROWS], int odd, int x,
+                            const tec_gabor_taps *taps) {
     const tap_pair across = filter_along(rows[ENVELOPE], odd, x, &taps->axis_cos, &taps->axis_sin);
-    const vs mean = filter_along(rows[ENVELOPE], odd, x, &taps->diagonal_mean, &taps->diagonal_mean).sum;
-    store_energy(out[0] + x, n - x, across.sum, across.difference);
-    store_energy(out[2] + x, n - x,
-                 filter_along(rows[AXIS_COS], odd, x, &taps->envelope, &taps->envelope).sum,
-                 filter_along(rows[AXIS_SIN], odd, x, &taps->envelope, &taps->envelope).sum);
+    const vs mean = smooth_along(rows[ENVELOPE], odd, x, &taps->diagonal_mean);
+    at[0] = (response){across.sum, across.difference};
+    at[2] = (response){smooth_along(rows[AXIS_COS], odd, x, &taps->envelope),
+                       smooth_along(rows[AXIS_SIN], odd, x, &taps->envelope)};
     /* e^i(a + b) and e^i(b - a) share their four products. */
     const tap_pair cosine =
         filter_along(rows[DIAGONAL_COS], odd, x, &taps->diagonal_cos, &taps->diagonal_sin);
     const tap_pair sine = filter_along(rows[DIAGONAL_SIN], odd, x, &taps->diagonal_cos, &taps->diagonal_sin);
-    store_energy(out[1] + x, n - x, cosine.sum - mean - sine.difference, sine.sum + cosine.difference);
-    store_energy(out[3] + x, n - x, cosine.sum - mean + sine.difference, sine.sum - cosine.difference);
+    at[1] = (response){cosine.sum - mean - sine.difference, sine.sum + cosine.difference};
+    at[3] = (response){cosine.sum - mean + sine.difference, sine.sum - cosine.difference};
+}
+
+TEC_INLINE void store_energies(float *const out[TEC_ANGLES], int x, const response at[TEC_ANGLES], int half) {
+    TEC_UNROLL
+    for (int a = 0; a < TEC_ANGLES; a++) {
+        const vf re = vs_floats(at[a].real, half), im = vs_floats(at[a].imaginary, half);
+        vstore(out[a] + x + half * TEC_LANES, (2.F / TEC_PLANE_UNIT) * vsqrt(re * re + im * im));
+    }
 }
 
 static void gabor_row(float *const out[TEC_ANGLES], const tec_fixed_plane *plane, int y,
@@ -216,8 +221,13 @@ static void gabor_row(float *const out[TEC_ANGLES], const tec_fixed_plane *plane
     for (int half = 0; half <= odd; half += odd)
         for (int x = half - TEC_PLANE_MARGIN; x < half + n + TEC_PLANE_MARGIN; x += SHORTS)
             gabor_down(filtered, rows, x, taps);
-    for (int x = 0; x < n; x += SHORTS)
-        gabor_along(out, filtered, odd, x, n, taps);
+    for (int x = 0; x < n; x += SHORTS) {
+        response at[TEC_ANGLES];
+        gabor_along(at, filtered, odd, x, taps);
+        store_energies(out, x, at, 0);
+        if (x + TEC_LANES < n)
+            store_energies(out, x, at, 1);
+    }
 }
 
 TEC_DEFINE_KERNELS(tec_plane_kernels) = {from_bytes, from_colors, from_intensity, halve_plane, gabor_row};

@@ -42,7 +42,7 @@ return {
   { name = "native-480", peer = "shortcut", width = 640, height = 480, prepare = native },
   { name = "native-720", peer = "shortcut", width = 1280, height = 720, prepare = native },
   { name = "native-1080", peer = "shortcut", width = 1920, height = 1080, prepare = native },
-  { name = "threads-720", peer = "shortcut", width = 1280, height = 720, prepare = two_threads },
+  { name = "threads-720", peer = "shortcut", width = 1280, height = 720, prepare = two_threads, elapsed = true },
   { name = "itti", peer = "itti", width = 320, height = 240, prepare = itti },
   { name = "viewing", peer = "itti", width = 640, height = 480, prepare = viewing },
   { name = "correlate-gray", peer = "ccorr", width = 348, height = 256, format = "gray", prepare = correlate },

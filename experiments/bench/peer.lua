@@ -44,9 +44,10 @@ function Peer:reply()
 end
 
 --- Median milliseconds per frame over one round.
-function Peer:round()
+---@param clock "median_ms"|"cpu_ms" Elapsed time, or processor time.
+function Peer:round(clock)
   assert(uv.fs_write(self.requests, "\n"))
-  return tonumber(self:reply():match("median_ms=(%S+)"))
+  return tonumber(self:reply():match(clock .. "=(%S+)"))
 end
 
 function Peer:close()

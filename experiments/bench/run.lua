@@ -30,12 +30,12 @@ local function selected(wanted)
 end
 
 --- Median milliseconds per frame over one round.
-local function round(step, clip)
+local function round(step, clip, clock)
   local rows, spent, steps = {}, 0, 0
   while #rows < MIN_FRAMES or spent < ROUND_SECONDS do
-    local frame, start = clip[steps % #clip + 1], T.clock()
+    local frame, start = clip[steps % #clip + 1], clock()
     step(frame)
-    local seconds = T.clock() - start
+    local seconds = clock() - start
     steps = steps + 1
     if steps > WARM_UP then
       rows[#rows + 1], spent = { ms = 1000 * seconds }, spent + seconds
@@ -48,8 +48,8 @@ local function measure(program, case)
   local peer = Peer.start(program, case, ROUND_SECONDS)
   local step, rounds = case.prepare(peer.clip), {}
   for i = 1, ROUNDS do
-    local ours = round(step, peer.clip)
-    rounds[i] = { ours = ours, theirs = peer:round() }
+    local ours = round(step, peer.clip, case.elapsed and T.clock or os.clock)
+    rounds[i] = { ours = ours, theirs = peer:round(case.elapsed and "median_ms" or "cpu_ms") }
   end
   peer:close()
   local times = results.new(rounds)
@@ -70,4 +70,4 @@ if staged_clip then
 end
 local lua = jit and jit.version or _VERSION -- luacheck: read globals jit
 print(("\n%s, %s, %s, OpenCV %s"):format(uv.cpu_info()[1].model, base.isa, lua, version))
-print(("One thread, but for the threads case; the median of %d alternating rounds."):format(ROUNDS))
+print(("The median of %d alternating rounds. Processor time of one thread; for two, elapsed time."):format(ROUNDS))
