@@ -42,43 +42,74 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
         channels->right_retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
     if (wanted[TEC_DISPARITY])
         tec_depth_init(&channels->depth, arena, size.width, size.height,
-                       fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level);
+                       fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level, tec_max(1, settings->threads));
     if (surround)
         tec_surround_init(&channels->surround, arena, channels->intensity_pyramid,
                           channels->opponent_pyramids, viewing ? settings->viewing.foliage : 1);
 }
 
+/* One piece of a frame's work. */
+typedef struct {
+    tec_stage stage;
+    int band;
+    double seconds;
+} job;
+
 typedef struct {
     tec_channels *channels;
     const tec_image *image, *right;
-    tec_stage first;
+    job jobs[TEC_MAX_THREADS + 2];
+    int count;
 } frame;
 
-static void run_stage(void *context, int index, int) {
-    const frame *in = context;
+static void do_job(void *context, int index, int) {
+    frame *in = context;
+    job *mine = &in->jobs[index];
     tec_channels *channels = in->channels;
     const tec_level *intensity = channels->intensity_pyramid;
-    const tec_stage stage = in->first + index;
     const double start_s = tec_clock_s();
-    if (stage == TEC_STAGE_LEFT_EYE)
+    if (mine->stage == TEC_STAGE_LEFT_EYE)
         tec_retina_look(&channels->retina, in->image, intensity, channels->opponent_pyramids[0],
                         channels->opponent_pyramids[1]);
-    else if (stage == TEC_STAGE_RIGHT_EYE && in->right)
+    else if (mine->stage == TEC_STAGE_RIGHT_EYE)
         tec_retina_look(&channels->right_retina, in->right, channels->depth.right, nullptr, nullptr);
-    else if (stage == TEC_STAGE_DISPARITY && in->right)
-        tec_depth_update(&channels->depth, &intensity[1]);
-    else if (stage == TEC_STAGE_MOTION && channels->wanted[TEC_MOTION])
+    else if (mine->stage == TEC_STAGE_DISPARITY)
+        tec_depth_match(&channels->depth, &intensity[1], mine->band);
+    else if (mine->stage == TEC_STAGE_MOTION)
         tec_motion_update(&channels->motion, &intensity[1].map);
-    else if (stage == TEC_STAGE_ORIENTATION && channels->wanted[TEC_ORIENTATION])
+    else
         tec_orientation_update(&channels->orientation);
-    channels->seconds[stage] = tec_clock_s() - start_s;
+    mine->seconds = tec_clock_s() - start_s;
+}
+
+static void add_job(frame *in, bool needed, tec_stage stage, int band) {
+    if (needed)
+        in->jobs[in->count++] = (job){.stage = stage, .band = band};
+}
+
+static void finish_jobs(frame *in, tec_team *team) {
+    tec_team_run(team, do_job, in, in->count);
+    for (int i = 0; i < in->count; i++)
+        in->channels->seconds[in->jobs[i].stage] += in->jobs[i].seconds;
+    in->count = 0;
 }
 
 /* The eyes come first. What follows from them is independent, and the longest starts first. */
-void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image,
-                         const tec_image *right) {
-    frame in = {channels, image, channels->wanted[TEC_DISPARITY] ? right : nullptr, TEC_STAGE_LEFT_EYE};
-    tec_team_run(team, run_stage, &in, TEC_STAGE_DISPARITY - in.first);
-    in.first = TEC_STAGE_DISPARITY;
-    tec_team_run(team, run_stage, &in, TEC_STAGE_CONTRAST - in.first);
+void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image, const tec_image *right) {
+    const bool is_stereo = channels->wanted[TEC_DISPARITY] && right;
+    frame in = {.channels = channels, .image = image, .right = right};
+    memset(channels->seconds, 0, sizeof channels->seconds);
+    add_job(&in, true, TEC_STAGE_LEFT_EYE, 0);
+    add_job(&in, is_stereo, TEC_STAGE_RIGHT_EYE, 0);
+    finish_jobs(&in, team);
+    for (int band = 0; band < channels->depth.band_count; band++)
+        add_job(&in, is_stereo, TEC_STAGE_DISPARITY, band);
+    add_job(&in, channels->wanted[TEC_MOTION], TEC_STAGE_MOTION, 0);
+    add_job(&in, channels->wanted[TEC_ORIENTATION], TEC_STAGE_ORIENTATION, 0);
+    finish_jobs(&in, team);
+    if (is_stereo) {
+        const double start_s = tec_clock_s();
+        tec_depth_fill(&channels->depth);
+        channels->seconds[TEC_STAGE_DISPARITY] += tec_clock_s() - start_s;
+    }
 }

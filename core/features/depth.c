@@ -6,15 +6,20 @@
 /* Strict: one false match on a blank wall would be the most salient thing in view. */
 static const tec_stereo_plan PLAN = {.radius = 3, .uniqueness = 1.1F, .leftover = 0.55F, .margin = 1};
 
-void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last) {
+void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last, int bands) {
     const int count = tec_max(2, (int)lround(max / 2));
+    const int first_kept = bands > 1 ? 0 : 2; /* Only the first band can pass its rows on at once. */
     *depth = (tec_depth){
-        .stereo = tec_stereo_new(arena, width / 2, height / 2, count, PLAN),
+        .band_count = bands,
         .right = tec_pyramid_new(arena, width, height, 1, 1, TEC_HALVE),
-        .matched = tec_pyramid_new(arena, width / 2, height / 2, 2, 2, TEC_HALVE),
-        .known = tec_pyramid_new(arena, width / 2, height / 2, 2, 2, TEC_HALVE),
+        .matched = tec_pyramid_new(arena, width / 2, height / 2, first_kept, 2, TEC_HALVE),
+        .known = tec_pyramid_new(arena, width / 2, height / 2, first_kept, 2, TEC_HALVE),
         .last = last,
     };
+    for (int band = 0; band < bands; band++) {
+        depth->bands[band] = tec_stereo_new(arena, width / 2, height / 2, count, PLAN);
+        depth->bands[band].top = band * (height / 2) / bands;
+    }
     for (int l = TEC_COARSE_LEVEL; l <= last && !arena->failed; l++) {
         const int w = tec_level_size(width, l), h = tec_level_size(height, l);
         depth->p[l] = l == TEC_COARSE_LEVEL ? depth->matched[2].map : tec_arena_map(arena, w, h);
@@ -28,13 +33,27 @@ void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, d
     }
 }
 
-void tec_depth_update(tec_depth *depth, const tec_level *left) {
-    for (int y = 0; y < left->map.height; y++) {
-        tec_stereo_row(&depth->stereo, left, &depth->right[1], y, depth->matched->rows[y],
+static int band_end(const tec_depth *depth, int band) {
+    return band + 1 < depth->band_count ? depth->bands[band + 1].top : depth->matched->map.height;
+}
+
+static void pass_on(const tec_depth *depth, int y) {
+    tec_pyramid_push(depth->matched, y);
+    tec_pyramid_push(depth->known, y);
+}
+
+void tec_depth_match(const tec_depth *depth, const tec_level *left, int band) {
+    for (int y = depth->bands[band].top; y < band_end(depth, band); y++) {
+        tec_stereo_row(&depth->bands[band], left, &depth->right[1], y, depth->matched->rows[y],
                        depth->known->rows[y]);
-        tec_pyramid_push(depth->matched, y);
-        tec_pyramid_push(depth->known, y);
+        if (band == 0)
+            pass_on(depth, y);
     }
+}
+
+void tec_depth_fill(const tec_depth *depth) {
+    for (int y = band_end(depth, 0); y < depth->matched->map.height; y++)
+        pass_on(depth, y);
     for (int l = TEC_COARSE_LEVEL; l < depth->last; l++) {
         tec_resample(&depth->halve[l], &depth->p[l + 1], &depth->p[l]);
         tec_resample(&depth->halve[l], &depth->q[l + 1], &depth->q[l]);

@@ -42,7 +42,7 @@ tec_stereo tec_stereo_new(tec_arena *arena, int width, int height, int count, te
 static void slide_window(const tec_stereo *stereo, const tec_level *left, const tec_level *right, int y) {
     const tec_stereo_kernels *kernels = TEC_KERNELS(tec_stereo_kernels);
     const tec_stereo_state *state = &stereo->state;
-    const int age = y + state->radius, mirrored = tec_mirror(y, stereo->height);
+    const int age = y - stereo->top + state->radius, mirrored = tec_mirror(y, stereo->height);
     const ptrdiff_t entering = (ptrdiff_t)(age % ring_rows(stereo)) * state->stride;
     const ptrdiff_t leaving = (ptrdiff_t)((age + 1) % ring_rows(stereo)) * state->stride;
     kernels->edge_row(stereo->left + entering, left->rows + mirrored, state->width);
@@ -55,9 +55,9 @@ static void slide_window(const tec_stereo *stereo, const tec_level *left, const 
 void tec_stereo_row(const tec_stereo *stereo, const tec_level *left, const tec_level *right, int y,
                     float *disparity, float *known) {
     const tec_stereo_state *state = &stereo->state;
-    if (y == 0) {
+    if (y == stereo->top) {
         memset(state->columns, 0, sizeof(int16_t) * (state->count + 1) * state->stride);
-        for (int row = -state->radius; row < state->radius; row++)
+        for (int row = y - state->radius; row < y + state->radius; row++)
             slide_window(stereo, left, right, row);
     }
     slide_window(stereo, left, right, y + state->radius);

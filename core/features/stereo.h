@@ -10,6 +10,7 @@
 typedef struct {
     tec_stereo_state state;
     int height;
+    int top; /* The first row to be matched. */
     int16_t *left, *right; /* The edges of the rows in the window, as a ring. */
 } tec_stereo;
 
@@ -25,7 +26,7 @@ typedef struct {
 tec_stereo tec_stereo_new(tec_arena *arena, int width, int height, int count, tec_stereo_plan plan);
 
 /** Row y of the disparity in px, 0 where unknown, and of the mask of known pixels, 1 or 0. Rows go in
- *  order from 0. The outputs are padded. */
+ *  order from `top`. The outputs are padded. */
 void tec_stereo_row(const tec_stereo *stereo, const tec_level *left, const tec_level *right, int y,
                     float *disparity, float *known);
 
