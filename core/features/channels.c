@@ -42,7 +42,8 @@ void tec_channels_init(tec_channels *channels, tec_arena *arena, tec_size image,
         channels->right_retina = tec_retina_new(arena, image.width, image.height, size.width, size.height);
     if (wanted[TEC_DISPARITY])
         tec_depth_init(&channels->depth, arena, size.width, size.height,
-                       fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level, tec_max(1, settings->threads));
+                       fmin(settings->max_disparity * size.width, TEC_MAX_DISPARITY), last_level,
+                       tec_max(1, settings->threads));
     if (surround)
         tec_surround_init(&channels->surround, arena, channels->intensity_pyramid,
                           channels->opponent_pyramids, viewing ? settings->viewing.foliage : 1);
@@ -95,7 +96,8 @@ static void finish_jobs(frame *in, tec_team *team) {
 }
 
 /* The eyes come first. What follows from them is independent, and the longest starts first. */
-void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image, const tec_image *right) {
+void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image *image,
+                         const tec_image *right) {
     const bool is_stereo = channels->wanted[TEC_DISPARITY] && right;
     frame in = {.channels = channels, .image = image, .right = right};
     memset(channels->seconds, 0, sizeof channels->seconds);

@@ -6,7 +6,8 @@
 /* Strict: one false match on a blank wall would be the most salient thing in view. */
 static const tec_stereo_plan PLAN = {.radius = 3, .uniqueness = 1.1F, .leftover = 0.55F, .margin = 1};
 
-void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last, int bands) {
+void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last,
+                    int bands) {
     const int count = tec_max(2, (int)lround(max / 2));
     const int first_kept = bands > 1 ? 0 : 2; /* Only the first band can pass its rows on at once. */
     *depth = (tec_depth){

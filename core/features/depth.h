@@ -13,7 +13,7 @@
 typedef struct {
     int band_count;
     tec_stereo bands[TEC_MAX_THREADS]; /* Of rows, which threads can match apart. */
-    tec_level *right; /* The right eye's intensity, at levels 0 and 1. */
+    tec_level *right;                  /* The right eye's intensity, at levels 0 and 1. */
     tec_level *matched, *known;
     int last;
     tec_map p[TEC_LEVELS], q[TEC_LEVELS], filled[TEC_LEVELS];
@@ -23,7 +23,8 @@ typedef struct {
 
 /** The size is that of level 0, and `max` is in its px. The window of a match is 14 px wide, so the feature
  * has levels from TEC_COARSE_LEVEL up to `last`. */
-void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last, int bands);
+void tec_depth_init(tec_depth *depth, tec_arena *arena, int width, int height, double max, int last,
+                    int bands);
 /** Matches one band of the left intensity at level 1 with `depth->right`. */
 void tec_depth_match(const tec_depth *depth, const tec_level *left, int band);
 /** Makes the feature, once every band is matched. */

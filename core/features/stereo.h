@@ -10,7 +10,7 @@
 typedef struct {
     tec_stereo_state state;
     int height;
-    int top; /* The first row to be matched. */
+    int top;               /* The first row to be matched. */
     int16_t *left, *right; /* The edges of the rows in the window, as a ring. */
 } tec_stereo;
 

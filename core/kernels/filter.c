@@ -10,8 +10,8 @@ TEC_INLINE vf load_samples(const void *samples, bool bytes, ptrdiff_t offset, in
                  : vload_n((const float *)samples + offset, n);
 }
 
-TEC_INLINE void blend_with_count(float *out, const void *first, bool bytes, ptrdiff_t stride, const float *weights,
-                      int count, int n) {
+TEC_INLINE void blend_with_count(float *out, const void *first, bool bytes, ptrdiff_t stride,
+                                 const float *weights, int count, int n) {
     int x = 0;
     for (; x + ABREAST * TEC_LANES <= n; x += ABREAST * TEC_LANES) {
         vf sums[ABREAST] = {};
@@ -113,7 +113,8 @@ TEC_INLINE void filter_with_count(float *out, int out_step, const float *in, int
         filter_outputs(out, out_step * TEC_LANES, in, in_step * TEC_LANES, taps, x, 1);
 }
 
-TEC_INLINE void filter_with_steps(float *out, int out_step, const float *in, int in_step, const tec_taps *taps) {
+TEC_INLINE void filter_with_steps(float *out, int out_step, const float *in, int in_step,
+                                  const tec_taps *taps) {
     if (taps->count == 2)
         filter_with_count(out, out_step, in, in_step, *taps, 2);
     else if (taps->count == 3)
@@ -124,8 +125,8 @@ TEC_INLINE void filter_with_steps(float *out, int out_step, const float *in, int
         filter_with_count(out, out_step, in, in_step, *taps, taps->count);
 }
 
-/* The counts of enlarging, of a slight reduction and of a pyramid step get unrolled loops, and the usual steps
- * get constant offsets. */
+/* The counts of enlarging, of a slight reduction and of a pyramid step get unrolled loops, and the usual
+ * steps get constant offsets. */
 static void filter_stack(float *out, int out_step, const float *in, int in_step, const tec_taps *taps) {
     if (out_step == 1 && in_step == 1)
         filter_with_steps(out, 1, in, 1, taps);

@@ -42,7 +42,8 @@ function stages.print(clip)
   print(("\n%-15s %10s %10s %10s"):format("stage", "tectum us", "floor us", "distance"))
   for position, seconds in ipairs(median_seconds(clip)) do
     local floor_us = STAGES[position].operations * 320 * 240 / operations_per_us
-    print(("%-15s %10.0f %10.0f %9.1fx"):format(STAGES[position].name, 1e6 * seconds, floor_us, 1e6 * seconds / floor_us))
+    local us = 1e6 * seconds
+    print(("%-15s %10.0f %10.0f %9.1fx"):format(STAGES[position].name, us, floor_us, us / floor_us))
   end
 end
 
