@@ -2,7 +2,7 @@
 # make demo           runs the closed loop on the simulator
 # make test           runs the C checks and the specs
 # make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
-# make test-system    the C checks on emulated processors, and reports in a browser
+# make test-system    the C checks on emulated processors, and pages in a browser
 # make fuzz           fuzzes the heads' drivers for FUZZ_SECONDS; make test-fuzz is a short, seeded pass
 # make bench          times the product, beside OpenCV where it can: every case, or those in CASES
 # make lint, format   check or format every file, or those in FILES
@@ -15,10 +15,10 @@ CFLAGS ?= -O2 -g
 PACKAGES := libc6-dev pkg-config lua5.4 liblua5.4-dev luajit libluajit-5.1-dev lua-argparse lua-dkjson lua-luv lua-yaml \
   libavformat-dev libavcodec-dev libswscale-dev libavutil-dev libcsv-dev nettle-dev \
   libserialport-dev libedit-dev libcairo2-dev libglib2.0-dev fonts-dejavu-core libmicrohttpd-dev libturbojpeg0-dev
-TEST_PACKAGES := lua-busted ffmpeg
+TEST_PACKAGES := lua-busted ffmpeg curl
 SYSTEM_TEST_PACKAGES := clang-22 binutils-aarch64-linux-gnu libgcc-12-dev-arm64-cross libc6-dev-arm64-cross qemu-user libsimde-dev lua-busted chromium poppler-utils locales \
-  qemu-system-x86 v4l-utils
-BENCH_PACKAGES := opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
+  qemu-system-x86 v4l-utils curl
+BENCH_PACKAGES := curl opencv-doc $(patsubst %,libopencv-%-dev,core imgproc imgcodecs videoio calib3d)
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev llvm-22
 LINT_PACKAGES := clang-format-22 clang-tidy-22 lua-check
 
@@ -56,7 +56,7 @@ test-sanitize:
 
 test-system:
 	$(call install_missing,$(PACKAGES) $(SYSTEM_TEST_PACKAGES))
-	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/check-avx512 $(BUILD)/pty_shim.so $(BUILD)/machine/initrd
+	@$(MAKE) -s $(PARALLEL) all $(BUILD)/check $(BUILD)/check-avx512 $(BUILD)/pty_shim.so $(BUILD)/machine/initrd $(BUILD)/browser/node_modules/playwright-core
 	@$(MAKE) -s $(PARALLEL) $(BUILD)/arm/check BUILD=$(BUILD)/arm CC='clang-22 --target=aarch64-linux-gnu'
 	@tools/test-system.sh $(BUILD)
 
@@ -64,7 +64,7 @@ LUA ?= lua5.4
 BENCH_LUA = LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' $(LUA)
 
 # These cases have no peer: each is a script of its own in experiments/bench.
-SOLO_CASES := results runs
+SOLO_CASES := results runs view
 PEER_CASES = $(filter-out $(SOLO_CASES),$(CASES))
 
 bench:

@@ -125,6 +125,10 @@ $(BUILD)/fake_v4l2.so: spec/support/fake_v4l2.c
 $(BUILD)/machine/initrd: tools/machine.sh spec/system/machine/init
 	$(call step,generate,$@) $< $(@D)
 
+$(BUILD)/browser/node_modules/playwright-core:
+	@tools/packages.sh install $(if $(shell command -v npm),,npm)
+	$(call step,fetch,playwright-core) npm install --silent --prefix $(BUILD)/browser playwright-core@1.66.1
+
 $(BUILD)/opencv_peer: experiments/bench/opencv_peer.cpp
 	$(call step,compile,$<) $(CXX) -std=c++23 -O3 -march=native -fno-math-errno -fno-trapping-math -fopenmp-simd \
 	  -isystem /usr/include/opencv4 $< -o $@ $(addprefix -lopencv_,core imgproc imgcodecs videoio calib3d)

@@ -18,7 +18,8 @@ local LONGEST_PAUSE_S = 1
 ---@class tectum.LiveView
 ---@field server any
 ---@field is_stopped boolean By a viewer. It holds for later gazes too.
----@field shown { watch: tectum.Watch? } Weak, so that a gaze which the script has dropped lets go of its devices.
+---@field watches table<tectum.Watch, true> Weak, so that a gaze which the script has dropped lets go of its devices.
+---@field shown { watch: tectum.Watch? } Weak too.
 ---@field private is_closed boolean?
 ---@field private has_news boolean? A frame or a command has come since the last snapshot.
 ---@field private published integer
@@ -29,16 +30,16 @@ View.__index = View
 ---@param g tectum.Gaze
 function View:adopt(g)
   local watched = watch.new(g)
-  self.shown.watch, g.is_held = watched, self.is_stopped
+  self.watches[watched], self.shown.watch, g.is_held = true, watched, self.is_stopped
   g:on("frame", function(frame)
     if not self.is_closed then
+      if not g.camera.live then
+        pace.sleep_until(math.min(watched:due_s(), base.clock() + LONGEST_PAUSE_S))
+      end
       watched:add_frame(frame)
       watched:steer(self.is_stopped)
       self.shown.watch, self.has_news = watched, true
       self:publish(watched)
-      if not g.camera.live then
-        pace.sleep_until(math.min(watched:due_s(), base.clock() + LONGEST_PAUSE_S))
-      end
     end
   end)
 end
@@ -87,8 +88,8 @@ end
 function View:close()
   self.is_closed = true
   self.server:close()
-  if self.shown.watch then
-    self.shown.watch.g.is_held = false
+  for watched in pairs(self.watches) do
+    watched.g.is_held = false
   end
 end
 
@@ -107,9 +108,14 @@ end
 function live_view.serve(port)
   local token = new_token()
   local server = core.open(port or 0, token)
-  local shown = setmetatable({}, { __mode = "v" })
-  local self = { server = server, shown = shown, is_stopped = false, published = 0, published_s = -math.huge }
-  setmetatable(self, View)
+  local self = setmetatable({
+    server = server,
+    watches = setmetatable({}, { __mode = "k" }),
+    shown = setmetatable({}, { __mode = "v" }),
+    is_stopped = false,
+    published = 0,
+    published_s = -math.huge,
+  }, View)
   services.add {
     adopt = function(g)
       self:adopt(g)

@@ -1,6 +1,6 @@
 // The error curve and the motor map.
 
-const MARGIN = { left: 38, right: 14, top: 8, bottom: 24 };
+const MARGIN = { left: 42, right: 14, top: 8, bottom: 24 };
 const LEAST_ERROR_PX = 0.1;
 
 /** Clears a canvas, and gives it a pixel for each of the screen's. Drawing is in CSS pixels. */

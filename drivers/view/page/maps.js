@@ -53,10 +53,10 @@ export function paint(canvas, picture, colors, size) {
 
 /** Returns a function that shows the setting's value. */
 function addSlider(tile, setting, max) {
-  const [label, input, output] = tile.querySelectorAll("label, input, output");
+  const [row, input, output] = tile.querySelectorAll(".slider, input, output");
   const showNumber = () => output.replaceChildren(input.valueAsNumber.toFixed(2));
-  label.hidden = false;
-  label.title = input.ariaLabel = input.name = setting;
+  row.hidden = false;
+  row.title = input.ariaLabel = input.name = setting;
   input.addEventListener("input", showNumber);
   return bindSetting(
     input,

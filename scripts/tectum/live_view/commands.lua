@@ -97,8 +97,10 @@ local COMMANDS = {
   stop = {
     fields = {},
     run = function(watched, _, live)
-      watched:halt()
       set_stopped(live, watched.g, true)
+      for each in pairs(live.watches) do
+        each:halt()
+      end
     end,
   },
   resume = {

@@ -99,8 +99,9 @@ end
 function Watch:halt()
   self.click, self.g.is_held = nil, true
   for _, head in ipairs({ self.g.head, self.g.right_head }) do
-    if head.stop then
-      head:stop()
+    local ok, problem = pcall(head.stop, head)
+    if not ok and errors.kind_of(problem) ~= "usage" then -- A closed head has stopped already.
+      error(problem, 0)
     end
   end
 end
@@ -142,8 +143,14 @@ end
 --- Call while the loop is not running: runs it until a clicked look is over.
 ---@param between_frames fun()
 function Watch:finish_look(between_frames)
-  while self:is_looking() and self.g:wait("frame") do
-    between_frames()
+  local ok, problem = pcall(function()
+    while self:is_looking() and self.g:wait("frame") do
+      between_frames()
+    end
+  end)
+  self.click, self.saccade = nil, nil -- One that failed is not tried again.
+  if not ok then
+    error(problem, 0)
   end
 end
 
