@@ -330,12 +330,12 @@ function Gaze:look(target)
     local x, y = errors.describe(target.x), errors.describe(target.y)
     errors.usage("look: x = %s, y = %s is not a point of the %sx%s image", x, y, self.size.width, self.size.height)
   end
-  local started, seen, last = nil, self.latest, self.last_saccade
+  local started, pose, last = nil, self.latest and self.latest.pose, self.last_saccade
   self:pass_frames(function()
     local run_is_ending = self.in_policy and not self.started and self.is_over() -- The head stays put till the next.
     if not started and not self.is_held and not run_is_ending then
-      local is_stale = target.x and seen and last ~= self.last_saccade -- Someone else has looked meanwhile.
-      started = self:start_look(is_stale and self.learner:aim({ x = target.x, y = target.y }, seen.pose) or target)
+      local is_stale = target.x and pose and last ~= self.last_saccade -- Someone else has looked meanwhile.
+      started = self:start_look(is_stale and self.learner:aim({ x = target.x, y = target.y }, assert(pose)) or target)
     end
     return started and started.row.n
   end)

@@ -61,7 +61,7 @@ end
 ---@private
 ---@param text string
 function View:obey(text)
-  local ok, problem = pcall(commands.run, self, text)
+  local ok, problem = pcall(commands.run, self, text) ---@type boolean, any
   local is_mistake = errors.kind_of(problem) == "usage"
   self.server:answer(not ok and (is_mistake and problem.message or "The command failed; see the terminal.") or nil)
   if not ok and not is_mistake then

@@ -40,6 +40,7 @@ const turnsTo = (pose) =>
 
 /** A place on the camera's picture, by shares of its width and height. */
 async function place(across, down) {
+  await page.evaluate(() => scrollTo(0, 0));
   const area = await page.locator("#camera").boundingBox();
   return { x: area.x + across * area.width, y: area.y + down * area.height };
 }

@@ -122,7 +122,8 @@ function commands.run(live, text)
   local name, watched = given.command, live.shown.watch
   if not COMMANDS[name] then
     errors.unknown("view", "command", name, tables.keys(COMMANDS))
-  elseif not watched then
+  end
+  if not watched then
     return errors.usage("view: the script has no gaze at the moment")
   end
   given.command = nil
