@@ -112,6 +112,8 @@ static struct MHD_Response *encode(snapshot *shot, uint64_t number) {
 }
 
 static enum MHD_Result send_frame(tec_view *view, connection *client) {
+    /* A batch thread that wakes does not take the processor from the loop, which has just woken it. */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){});
     const char *after = MHD_lookup_connection_value(client, MHD_GET_ARGUMENT_KIND, "after");
     if (!await_snapshot(&view->exchange, after ? strtoull(after, nullptr, 10) : 0))
         return reply(client, MHD_HTTP_NO_CONTENT, "");

@@ -41,4 +41,4 @@ end
 
 measure("320x240, no viewer", 320, 240, false)
 measure("320x240, two viewers", 320, 240, true)
-measure("1280x720, two viewers", 1280, 720, true)
+measure("640x480, two viewers", 640, 480, true)

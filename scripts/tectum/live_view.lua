@@ -77,7 +77,7 @@ function View:poll()
   end
   local watched = self.shown.watch
   if watched and base.clock() - watched.frame_s > IDLE_AFTER_S then
-    watched:finish_look(function()
+    watched:catch_up(function()
       self:poll()
     end)
     watched:rest(self.is_stopped)

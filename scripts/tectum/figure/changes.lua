@@ -57,6 +57,8 @@ end
 local function name_of(change, is_ramp)
   if type(change.value) == "boolean" then
     return change.key .. (change.value and " on" or " off")
+  elseif change.key == "target" and type(change.value) == "table" then
+    return "new target"
   end
   return change.key .. (is_ramp and " → " or " = ") .. cells.label(change.value)
 end

@@ -73,13 +73,13 @@ local COMMANDS = {
     fields = { picture = PICTURE, x = PX, y = PX, width = PX, height = PX },
     run = function(watched, values)
       check_inside(watched, values)
-      watched.g:set { target = targets.new(watched:pin(values.picture).image, values) }
+      watched:set { target = targets.new(watched:pin(values.picture).image, values) }
     end,
   },
   forget = {
     fields = {},
     run = function(watched)
-      watched.g:set { target = false }
+      watched:set { target = false }
     end,
   },
   set = {
@@ -91,7 +91,7 @@ local COMMANDS = {
       if not tables.find(settable(), values.name) then
         errors.unknown("view", "setting", values.name, settable())
       end
-      watched.g:set { [values.name] = values.value }
+      watched:set { [values.name] = values.value }
     end,
   },
   stop = {

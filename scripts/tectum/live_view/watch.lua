@@ -19,6 +19,7 @@ local MAX_PICTURES, MAX_PICTURE_PIXELS = 60, 2e7
 ---@field winner tectum.Winner? The latest.
 ---@field winner_pose tectum.Pose? From which it was seen.
 ---@field learning { rows: integer, text: string }? The snapshot's part that changes only with a row.
+---@field is_outdated boolean? A setting has been changed since the latest frame.
 ---@field private index integer? Of the latest frame.
 ---@field private window { start_s: number, frames: integer }
 ---@field private epoch_s number Where the gaze's second 0 lies on T.clock.
@@ -51,7 +52,7 @@ function Watch:add_frame(frame)
     self.fps, window.start_s, window.frames = window.frames / (now - window.start_s), now, 0
   end
   self.dropped = self.dropped + math.max(0, frame.index - (self.index or frame.index) - 1)
-  self.frame_s, self.index = now, frame.index
+  self.frame_s, self.index, self.is_outdated = now, frame.index, false
   if self.g.news.winner then
     self.winner, self.winner_pose = self.g.news.winner, frame.pose
   end
@@ -93,6 +94,12 @@ end
 ---@param pose tectum.Pose From which it was seen.
 function Watch:look(point, pose)
   self.click, self.g.is_held = { point = point, pose = pose }, true
+end
+
+---@param changes table<string, any>
+function Watch:set(changes)
+  self.g:set(changes)
+  self.is_outdated = true
 end
 
 --- Stops the heads where they are, and forgets a click.
@@ -140,15 +147,15 @@ function Watch:is_looking()
   return (self.click or self.saccade) ~= nil
 end
 
---- Call while the loop is not running: runs it until a clicked look is over.
+--- Call while the loop is not running: runs it until a clicked look is over, and a change shows.
 ---@param between_frames fun()
-function Watch:finish_look(between_frames)
+function Watch:catch_up(between_frames)
   local ok, problem = pcall(function()
-    while self:is_looking() and self.g:wait("frame") do
+    while (self.is_outdated or self:is_looking()) and self.g:wait("frame") do
       between_frames()
     end
   end)
-  self.click, self.saccade = nil, nil -- One that failed is not tried again.
+  self.click, self.saccade, self.is_outdated = nil, nil, false -- What failed is not tried again.
   if not ok then
     error(problem, 0)
   end
