@@ -24,6 +24,8 @@ end
 ---@return any
 local function new_parser()
   local parser = argparse("tectum", "Active vision: a head that decides where to look, and learns to look there.")
+  parser:usage("Usage: tectum [COMMAND ...]")
+  parser:epilog("With no command, it opens the prompt. More: tectum help COMMAND, tectum help T, tectum help gaze.")
   parser:command_target("command"):require_command(false):help_max_width(100)
 
   local demo = parser:command("demo", "Run the closed loop on the simulator, and leave a report.")
@@ -43,6 +45,7 @@ local function new_parser()
   run:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(run)
   add_view_options(run)
+  run:flag("--detach", "Return at once, and let the run outlive this terminal.")
   run:option("--out", "The run folder; by default a new one under runs/."):argname("DIR")
   run:option("-j --jobs", "How many trials run at once; by default one on every core."):argname("N")
   run:option("--resume", "Finish the run in this folder: only its missing trials run."):argname("DIR")
@@ -52,6 +55,13 @@ local function new_parser()
   repl:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(repl)
   add_view_options(repl)
+
+  local attach = parser:command("attach", "Look into a running experiment: its status and settings.")
+  attach:argument("run", "Its folder, if several are going."):argname("RUN"):args("?")
+  attach:flag("--write", "Open a full prompt. What you type is logged, and marks the trial as touched.")
+
+  local stop = parser:command("stop", "End a running experiment as Ctrl-C would; --resume finishes it.")
+  stop:argument("run", "Its folder, if several are going."):argname("RUN"):args("?")
 
   local runs = parser:command("runs", "List the runs and their states.")
   runs:argument("folder", "Where to look; by default runs/."):argname("DIR"):args("?")
@@ -67,7 +77,10 @@ local function new_parser()
 
   parser:command("worker"):hidden(true):argument("folder")
 
-  parser:command("help", "Describe a part or a setting."):argument("name"):argname("NAME"):args("?")
+  parser:command("annotations", "Print a file from which editors complete names and settings.")
+
+  local help = parser:command("help", "Describe a command, a function, a part or a setting.")
+  help:argument("name", "Such as run, T.gaze, g:look, rodemann or prism; T lists the functions."):argname("NAME"):args("?")
   return parser
 end
 
@@ -80,13 +93,17 @@ function cli.main(words)
     io.stderr:write("tectum: ", options, "\nTry 'tectum --help', or 'tectum COMMAND --help'.\n")
     return EXIT.usage
   elseif not options.command or (options.command == "help" and not options.name) then
-    print(parser:get_help() .. "\n\n" .. require("tectum.help").text())
+    print(parser:get_help())
     return EXIT.ok
+  elseif options.command == "help" then
+    for _, command in ipairs(parser._commands) do
+      options.usage = command._name == options.name and command:get_help() or options.usage
+    end
   end
   local ok, outcome = xpcall(function()
     overrides.add(options.set or {})
     options.view = options.view or options.view_port ~= nil
-    if options.view then
+    if options.view and not options.detach then
       require("tectum.live_view").serve(tonumber(options.view_port or 0) or options.view_port)
     end
     local outcome = require("tectum.commands." .. options.command)(options)

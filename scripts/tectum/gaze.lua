@@ -96,8 +96,8 @@ function gaze.is_gaze(value)
 end
 
 function Gaze:__tostring()
-  local state, done = (self.started or self.is_over) and "running" or "at rest", self.done
-  return ("gaze, %s: %d saccades in %s s"):format(state, done.saccades, base.format(done.seconds, 1))
+  local state, done = self.started and ", started" or "", self.done
+  return ("gaze%s: %d saccades in %s s"):format(state, done.saccades, base.format(done.seconds, 1))
 end
 
 --- Joins a camera, attention, a policy, a head and a learner in one loop; by default the rig's, or the simulator's.

@@ -3,7 +3,7 @@ local services = {}
 
 ---@class tectum.Service
 ---@field adopt fun(g: tectum.Gaze)? Is told of each new gaze.
----@field poll fun()? Gets a turn between ticks and while the prompt is idle. It may look and wait, and gets no other turn meanwhile.
+---@field poll fun(g: tectum.Gaze?)? Gets a turn between the ticks of `g`, and while the prompt is idle. It may look and wait.
 ---@field close fun()? Is called when the command ends.
 
 local all = {} ---@type tectum.Service[]
@@ -35,11 +35,13 @@ function services.any()
   return all[1] ~= nil
 end
 
-function services.poll()
+--- A service gets no other turn while it is in one.
+---@param g tectum.Gaze?
+function services.poll(g)
   for _, service in ipairs(all) do
     if service.poll and not busy[service] then
       busy[service] = true
-      local ok, problem = pcall(service.poll)
+      local ok, problem = pcall(service.poll, g)
       busy[service] = nil
       if not ok then
         error(problem, 0)

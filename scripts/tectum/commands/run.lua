@@ -84,6 +84,9 @@ return function(options)
     set = options.set,
     rig = options.rig,
   }
+  if options.detach then
+    return require("tectum.runs.detach")(given, options)
+  end
   local resume = options.resume ~= nil
   return session.run(given, { out = options.out, resume = resume, shard = shard, jobs = jobs, view = options.view })
 end

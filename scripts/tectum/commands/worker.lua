@@ -1,6 +1,7 @@
 --- tectum worker: what `tectum run` starts for a sweep. It reruns the script in silence up to that sweep, with the
 --- earlier ones read from the run folder, and then runs the trials that it is handed.
 local current = require("tectum.runs.current")
+local door = require("tectum.attach.door")
 local errors = require("tectum.errors")
 local folder = require("tectum.runs.folder")
 local lines = require("tectum.runs.lines")
@@ -45,6 +46,7 @@ local function serve(root, sweep, book)
   end
   process.move_descriptor(OUTPUT, 1)
   process.move_descriptor(DIAGNOSTICS, 2)
+  local close_door = door.open({ folder = root, is_worker = true })
   send({})
   local index = receive().trial
   while index do
@@ -58,6 +60,7 @@ local function serve(root, sweep, book)
     send({ failure = failure })
     index = receive().trial
   end
+  close_door()
   book:close()
 end
 

@@ -148,7 +148,7 @@ end
 local function serve(g)
   local is_over, stopped = g.is_over, g.stopped
   g.is_over = nil
-  services.poll()
+  services.poll(g)
   g.is_over, g.stopped = is_over, stopped or g.stopped
 end
 

@@ -123,13 +123,13 @@ local function candidates(text, scope)
   return word, scope:names()
 end
 
---- What to insert at the end of the text; or, where that is nothing, the names to choose from.
----@param text string
----@param scope tectum.Scope
+--- What to add to the start of a name; or, where that is nothing, the names to choose from.
+---@param typed string
+---@param all string[]
+---@param ending string? Follows a name that is complete.
 ---@return string insertion
 ---@return string[] choices
-function completion.of(text, scope)
-  local typed, all, ending = candidates(text:sub(-CONTEXT_BYTES), scope)
+function completion.among(typed, all, ending)
   local matches, shared = {}, nil
   for _, name in ipairs(all) do
     if name:sub(1, #typed) == typed then
@@ -141,6 +141,15 @@ function completion.of(text, scope)
   end
   local insertion = (shared or typed):sub(#typed + 1) .. (#matches == 1 and ending or "")
   return insertion, insertion == "" and #matches > 1 and matches or {}
+end
+
+--- The same for the end of some Lua.
+---@param text string
+---@param scope tectum.Scope
+---@return string insertion
+---@return string[] choices
+function completion.of(text, scope)
+  return completion.among(candidates(text:sub(-CONTEXT_BYTES), scope))
 end
 
 return completion

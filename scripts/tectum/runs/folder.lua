@@ -93,6 +93,16 @@ function folder.sync(path)
   disk.sync(path .. "/run.json", path .. "/script.lua", path, path .. "/..")
 end
 
+--- Makes a folder a run's, unless it holds something else.
+---@param path string
+function folder.claim(path)
+  local names = paths.make_folder(path) and {} or paths.list(path)
+  if #names > 0 and not uv.fs_stat(path .. "/lock") and not tables.find(names, "run.json") then
+    errors.usage("the folder '%s' is not empty; name a new one", path)
+  end
+  disk.open(path .. "/lock"):close()
+end
+
 --- Becomes a process of the run in `path`, which is described first if it is new.
 ---@param path string
 ---@param about table
@@ -103,10 +113,7 @@ end
 ---@return integer attempt Counts the processes that have run the script here.
 function folder.enter(path, about, script_text, shard, check_existing)
   local lock_path = path .. "/lock"
-  local names = paths.make_folder(path) and {} or paths.list(path)
-  if #names > 0 and not uv.fs_stat(lock_path) and not tables.find(names, "run.json") then
-    errors.usage("the folder '%s' is not empty; name a new one", path)
-  end
+  folder.claim(path)
   local setup, lock = disk.open(lock_path), disk.open(lock_path)
   setup:lock(BYTES.setup)
   if uv.fs_stat(path .. "/run.json") then

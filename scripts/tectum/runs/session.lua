@@ -3,6 +3,7 @@ local base = require("tectum.core.base")
 local cells = require("tectum.results.cells")
 local current = require("tectum.runs.current")
 local digest = require("tectum.core.digest")
+local door = require("tectum.attach.door")
 local errors = require("tectum.errors")
 local folder = require("tectum.runs.folder")
 local lines = require("tectum.runs.lines")
@@ -43,6 +44,7 @@ local exit = os.exit
 ---@field view "shown"|"unseen"|nil What becomes of trials under the live view, which sees only this process.
 ---@field has_hardware boolean?
 ---@field lock tectum.File
+---@field close_door fun()
 ---@field attempt integer
 ---@field notebook tectum.Notebook
 ---@field started_s number
@@ -165,6 +167,7 @@ function Session:finish(status, problem)
     current.stop_heads()
   end
   local ok, outcome = pcall(self.conclude, self, status, problem)
+  self.close_door()
   self.lock:close()
   if not ok then
     io.stderr:write("tectum: ", tostring(outcome), "\n")
@@ -229,6 +232,7 @@ function session.run(given, options)
     view = options.view and (options.jobs and "unseen" or "shown") or nil,
     sweeps = 0,
     lock = lock,
+    close_door = door.open({ folder = root }),
     attempt = attempt,
     notebook = notebook.new(root, nil, attempt),
     started_s = base.clock(),

@@ -69,7 +69,8 @@ local function compute(sweep, index, seed)
   local returned = sweep.run(sweep.plan:point(index))
   local point, encoded = sweep.plan:point(index), {}
   for position, row in ipairs(rows_of(returned)) do
-    encoded[position] = encode_row(row, point)
+    local is_touched = current.notebook and current.notebook.is_touched and type(row) == "table"
+    encoded[position] = encode_row(is_touched and tables.merge(row, { touched = true }) or row, point)
   end
   local about = getmetatable(returned) and returned or {}
   return {

@@ -1,0 +1,4 @@
+--- tectum annotations
+return function()
+  io.stdout:write(require("tectum.help.annotations").text())
+end
