@@ -64,7 +64,7 @@ LUA ?= lua5.4
 BENCH_LUA = LUA_PATH='experiments/bench/?.lua;;' LUA_CPATH='$(BUILD)/$(LUA)/?.so;;' $(LUA)
 
 # These cases have no peer: each is a script of its own in experiments/bench.
-SOLO_CASES := results runs view
+SOLO_CASES := results runs view prompt
 PEER_CASES = $(filter-out $(SOLO_CASES),$(CASES))
 
 bench:

@@ -80,7 +80,10 @@ local function new_parser()
   parser:command("annotations", "Print a file from which editors complete names and settings.")
 
   local help = parser:command("help", "Describe a command, a function, a part or a setting.")
-  help:argument("name", "Such as run, T.gaze, g:look, rodemann or prism; T lists the functions."):argname("NAME"):args("?")
+  help
+    :argument("name", "Such as run, T.gaze, g:look, rodemann or prism; T lists the functions.")
+    :argname("NAME")
+    :args("?")
   return parser
 end
 

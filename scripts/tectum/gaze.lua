@@ -308,6 +308,7 @@ function Gaze:aim(point)
 end
 
 --- Starts a saccade, unless the head has yet to come to rest.
+---@nodoc
 ---@param target tectum.Point|tectum.Pose
 ---@return tectum.Saccade?
 function Gaze:start_look(target)

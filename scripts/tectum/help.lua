@@ -16,6 +16,7 @@ function help.topics()
     ["image file"] = require("tectum.image").schemas.file,
     ["image bytes"] = require("tectum.image").schemas.bytes,
     ["map save"] = require("tectum.map").schema,
+    overlay = require("tectum.overlay").schema,
     rig = require("tectum.rig").schema,
     metrics = require("tectum.metrics").schema,
     saliency = require("tectum.saliency").schema,

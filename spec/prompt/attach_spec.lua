@@ -81,7 +81,11 @@ describe("a detached run", function()
   end)
 
   it("marks only the trial that was touched", function()
-    detach(("T.sweep({ k = { 1, 2 } }, function(p) if p.k == 2 then %s end return { v = 1 } end):save('rows.csv')"):format(GAZE))
+    detach(
+      ("T.sweep({ k = { 1, 2 } }, function(p) if p.k == 2 then %s end return { v = 1 } end):save('rows.csv')"):format(
+        GAZE
+      )
+    )
     attach("--write")
     tty:type("g:stop()\r"):finish()
     tty:await("end of the run", function()

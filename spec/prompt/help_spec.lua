@@ -12,7 +12,10 @@ describe("help", function()
     for name, entry in pairs(names.all()) do
       assert.matches("%S", entry.text, name .. " needs a comment above its annotations")
     end
-    for object, methods in pairs { map = require("tectum.core.map").methods, image = require("tectum.core.image").methods } do
+    for object, methods in pairs {
+      map = require("tectum.core.map").methods,
+      image = require("tectum.core.image").methods,
+    } do
       for method in pairs(methods) do
         assert(names.all()[object .. ":" .. method], object .. ":" .. method .. " needs an annotation")
       end

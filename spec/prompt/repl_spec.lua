@@ -92,7 +92,7 @@ describe("the prompt on a terminal", function()
       tty:ask("g.head:move{ pan = 85, tilt = 0 }")
       await_motion(true)
       if is_stuck then
-        tty:type(SPINNING .. '("a"):rep(99):find(("a*"):rep(30) .. "b")\r'):expect("spinning")
+        tty:type(SPINNING .. 'string.find(("a"):rep(99), ("a*"):rep(30) .. "b")\r'):expect("spinning")
         require("luv").sleep(100)
         tty:type("\3")
       else

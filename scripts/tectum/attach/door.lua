@@ -10,7 +10,9 @@ local door = {}
 function door.open(about)
   local ok, socket, stop_listening = pcall(sockets.listen, about)
   if not ok then
-    io.stderr:write(about.is_worker and "" or "tectum: attach and stop cannot find this run: " .. tostring(socket) .. "\n")
+    io.stderr:write(
+      about.is_worker and "" or "tectum: attach and stop cannot find this run: " .. tostring(socket) .. "\n"
+    )
     return function() end
   end
   local guests, latest, is_open = {}, setmetatable({}, { __mode = "v" }), true ---@type tectum.Guest[], table, boolean

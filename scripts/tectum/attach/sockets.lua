@@ -20,7 +20,9 @@ local function home()
   local path = ("%s/tectum-%d"):format(uv.os_tmpdir(), uv.getuid())
   uv.fs_mkdir(path, OWNER_ONLY)
   local found = uv.fs_lstat(path)
-  if not (found and found.type == "directory" and found.uid == uv.getuid() and found.mode % PERMISSIONS == OWNER_ONLY) then
+  if
+    not (found and found.type == "directory" and found.uid == uv.getuid() and found.mode % PERMISSIONS == OWNER_ONLY)
+  then
     errors.raise("io", "'%s' is not a folder that is yours alone; remove it, or set TMPDIR", path)
   end
   return path

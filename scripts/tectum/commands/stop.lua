@@ -18,7 +18,11 @@ return function(options)
   end
   while folder.state(run).state == "running" do
     if base.clock() > deadline_s then
-      errors.incomplete("stop: the run in '%s' is still going after %s s; it may have shards elsewhere", run, PATIENCE_S)
+      errors.incomplete(
+        "stop: the run in '%s' is still going after %s s; it may have shards elsewhere",
+        run,
+        PATIENCE_S
+      )
     end
     uv.sleep(POLL_MS)
   end

@@ -75,7 +75,11 @@ local function stub(entry, classes)
     if has_settings and parameter and (TABLE_PARAMETERS[parameter] or is_variant) then
       local optional = (kind:find("?", 1, true) or kind:find("^any")) and "?" or ""
       classes[part] = true
-      tag = ("@param %s%s %s"):format(parameter, optional, is_variant and variant_type(part) or "tectum.settings." .. part)
+      tag = ("@param %s%s %s"):format(
+        parameter,
+        optional,
+        is_variant and variant_type(part) or "tectum.settings." .. part
+      )
     end
     lines[#lines + 1] = "---" .. tag
   end

@@ -83,7 +83,7 @@ local function strings_after(before, braces, scope)
   if call == "help" then
     return help.names()
   elseif call == "get" then
-    return tables.keys(live.declarations(value_at(owner, scope)))
+    return tables.keys(live.declarations(value_at(owner ~= "" and owner or "g", scope)))
   elseif call == "wait" or call == "on" then
     return EVENTS
   elseif call == "map" and owner ~= "T" then

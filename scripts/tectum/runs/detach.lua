@@ -59,7 +59,11 @@ local function launch(words, log)
     while not exits[1] and watched_ms < WATCH_MS do
       uv.sleep(POLL_MS)
       uv.run("nowait")
-      watched_ms = watched_ms + ((watched_ms > 0 or is_listening(pid --[[@as integer]])) and POLL_MS or 0)
+      watched_ms = watched_ms + (
+          (
+            watched_ms > 0 or is_listening(pid --[[@as integer]])
+          ) and POLL_MS or 0
+        )
     end
   end)
   assert(handle):close()
@@ -93,7 +97,9 @@ return function(given, options)
     end
   end
   local quoted = markup.command_line({ out })
-  io.stderr:write(("Its output goes to %s.\nTo look in: tectum attach %s\nTo end it:  tectum stop %s\n"):format(path, quoted, quoted))
+  io.stderr:write(
+    ("Its output goes to %s.\nTo look in: tectum attach %s\nTo end it:  tectum stop %s\n"):format(path, quoted, quoted)
+  )
   print(out)
   return "ok"
 end
