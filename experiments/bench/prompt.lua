@@ -18,10 +18,13 @@ local LINES = {
   "n = n + row.n end",
   "T.\trange(n % 9)",
   "g.rows",
-  "\27[A\27[A\27[A",
+  "\27[A\27[A",
 }
 local COUNT = [[
-seen, dropped = 0, 0 g:on("frame", function(f) seen, dropped, last = seen + 1, dropped + f.index - (last or f.index - 1) - 1, f.index end)]]
+seen, dropped = 0, 0
+g:on("frame", function(frame)
+  seen, dropped, last = seen + 1, dropped + (last and frame.index - last - 1 or 0), frame.index
+end)]]
 
 local folder = files.folder()
 local simulator = { "--set", "camera.realtime=true", "--set", "camera.drops=false" }
@@ -70,7 +73,7 @@ local function pause(seconds)
 end
 
 tty:ask("g:start():wait(1)")
-tty:ask(COUNT)
+tty:ask((COUNT:gsub("\n", " ")))
 connect(watch)
 connect(stall)
 local began_s, typed, keys = T.clock(), 0, 0

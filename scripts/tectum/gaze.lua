@@ -239,11 +239,15 @@ end
 
 --- Ends the run after this frame, and stops the head where it is.
 function Gaze:stop()
+  local was_started = self.started
   self.stopped, self.started = true, nil
   for _, head in ipairs({ self.head, self.right_head }) do
     if head.stop then
       head:stop()
     end
+  end
+  if was_started and not self.is_over then
+    self:finish_recording()
   end
 end
 

@@ -17,14 +17,15 @@ function help.topics()
     ["image bytes"] = require("tectum.image").schemas.bytes,
     ["map save"] = require("tectum.map").schema,
     overlay = require("tectum.overlay").schema,
+    prior = require("tectum.attention.prior").schema,
     rig = require("tectum.rig").schema,
+    truth = require("tectum.truth").schema,
     metrics = require("tectum.metrics").schema,
     saliency = require("tectum.saliency").schema,
     summary = require("tectum.results").schema,
     schedule = require("tectum.gaze.schedule").schema,
     sweep = require("tectum.sweep").schema,
     target = require("tectum.target").schema,
-    ["guidance featuregate"] = require("tectum.attention.topdown").schemas.featuregate,
     serial = require("tectum.serial").schema,
   })
   for _, name in ipairs(require("tectum.head").names) do
@@ -32,6 +33,9 @@ function help.topics()
   end
   for _, name in ipairs(require("tectum.camera").names) do
     topics["camera " .. name] = require("tectum.cameras." .. name).schema
+  end
+  for name, schema in pairs(require("tectum.attention.topdown").schemas) do
+    topics["guidance " .. name] = schema
   end
   for part, module in pairs({ learner = "tectum.learner", policy = "tectum.gaze.policies", sync = "tectum.sync" }) do
     for name, schema in pairs(require(module).schemas) do
@@ -173,7 +177,7 @@ function help.text(subject)
   if name == "T" then
     local objects, parts = table.concat(tables.keys(names.OBJECTS), ", "), "gaze, learner, head, camera, policy"
     local more =
-      "\n\nThere is more on each of these, on every setting (prism), on parts (%s),\nand on the methods (g:look) of: %s."
+      "\n\nThere is more on each, on every setting (prism), on parts (%s),\nand on the methods (g:look) of: %s."
     return list_functions("T") .. more:format(parts, objects)
   elseif not name then
     errors.usage('help takes a name, such as "prism" or "g:look", not %s', errors.describe(subject))

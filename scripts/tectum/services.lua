@@ -3,7 +3,7 @@ local services = {}
 
 ---@class tectum.Service
 ---@field adopt fun(g: tectum.Gaze)? Is told of each new gaze.
----@field poll fun(g: tectum.Gaze?)? Gets a turn between the ticks of `g`, and while the prompt is idle. It may look and wait.
+---@field poll fun(g: tectum.Gaze?)? Gets a turn between the ticks of `g`, and while the prompt is idle.
 ---@field close fun()? Is called when the command ends.
 
 local all = {} ---@type tectum.Service[]
@@ -35,7 +35,7 @@ function services.any()
   return all[1] ~= nil
 end
 
---- A service gets no other turn while it is in one.
+--- A service may look and wait in its turn, and gets no other meanwhile.
 ---@param g tectum.Gaze?
 function services.poll(g)
   for _, service in ipairs(all) do

@@ -3,7 +3,7 @@ local markup = require("tectum.markup")
 local uv = require("luv")
 local terminal = {}
 
-local PATIENCE_S = 6
+local PATIENCE_S = 60
 
 local Terminal = {}
 Terminal.__index = Terminal

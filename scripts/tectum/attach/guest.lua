@@ -137,7 +137,7 @@ function Guest:answer(g, kind, text)
       return self:send("T", readings.complete(g, text))
     elseif kind == "L" then
       local ok, reading = pcall(readings.answer, g, text, self:screen())
-      self:send(ok and "W" or "R", ok and reading or "error: " .. (reading.message or reading) .. "\n")
+      self:send(ok and "W" or "R", ok and reading or "error: " .. tostring(reading) .. "\n")
     end
   elseif kind == "X" then
     interpreter.unfinished = nil

@@ -1,4 +1,4 @@
---- Where running experiments are found: a socket and a description for each process, in a folder only its owner can enter.
+--- Where running experiments are found: a socket and a description for each process, in an owner-only folder.
 local errors = require("tectum.errors")
 local folder = require("tectum.runs.folder")
 local packets = require("tectum.core.packets")

@@ -87,6 +87,22 @@ local function stub(entry, classes)
   return table.concat(lines, "\n")
 end
 
+--- Declares each type that `out` mentions, and those that they mention in turn.
+---@param out string[]
+---@param types table<string, string>
+local function add_mentioned_types(out, types)
+  local declared = {}
+  for _, place in pairs(names.OBJECTS) do
+    declared["tectum." .. place[2]] = true
+  end
+  for _, block in ipairs(out) do
+    for name in block:gmatch("tectum%.%u%w+") do
+      out[#out + 1] = not declared[name] and (types[name] or ("---@alias %s any"):format(name)) or nil
+      declared[name] = true
+    end
+  end
+end
+
 ---@return string
 function annotations.text()
   local out, types, classes = { "---@meta tectum", "---@class tectum\nlocal T = {}" }, {}, {}
@@ -94,13 +110,7 @@ function annotations.text()
   for _, object in ipairs(tables.keys(names.OBJECTS)) do
     local class = "tectum." .. names.OBJECTS[object][2]
     find_types(names.OBJECTS[object][1], types, {})
-    out[#out + 1] = (types[class] or "---@class " .. class) .. "\nlocal " .. object .. " = {}"
-  end
-  for _, place in pairs(names.OBJECTS) do
-    types["tectum." .. place[2]] = nil
-  end
-  for _, name in ipairs(tables.keys(types)) do
-    out[#out + 1] = types[name]
+    out[#out + 1] = (types[class] or ("---@class " .. class)) .. "\nlocal " .. object .. " = {}"
   end
   for _, name in ipairs(tables.keys(names.all())) do
     local entry = names.all()[name]
@@ -112,6 +122,7 @@ function annotations.text()
   for _, part in ipairs(tables.keys(classes)) do
     add_settings(out, "tectum.settings." .. part, help.settings_of(part))
   end
+  add_mentioned_types(out, types)
   return table.concat(out, "\n\n") .. "\n\nreturn T\n"
 end
 

@@ -26,7 +26,8 @@ local function members(value, methods_only)
   local found, public = {}, names.members(value)
   local meta = getmetatable(value)
   for _, holder in ipairs(public and {} or { type(meta) == "table" and meta.__index or false, value }) do
-    for _, name in ipairs(type(holder) == "table" and tables.keys(holder) or {}) do
+    holder = type(holder) == "table" and holder or {}
+    for _, name in ipairs(tables.keys(holder)) do
       found[name] = not name:find("^__") and (not methods_only or type(holder[name]) == "function") or nil
     end
   end
@@ -50,7 +51,7 @@ local function open_parts(text)
     elseif mark == "}" then
       braces[#braces] = nil
     elseif mark ~= "\n" then
-      quote = at
+      quote = tonumber(at)
     end
   end
   return quote, braces

@@ -85,7 +85,7 @@ function Scope:compile(text, kind)
   for index = 1, debug.getinfo(chunk, "u").nups do
     local cell = used[debug.getupvalue(chunk, index)]
     if cell then
-      debug.upvaluejoin(chunk, index, cell, 1)
+      debug.upvaluejoin(chunk, index, cell, 1) -- luacheck: ignore 143 (both Luas have it)
     end
   end
   if jit then

@@ -12,8 +12,8 @@ local PACKET_BYTES = 65536
 
 ---@class tectum.Terminal: tectum.Console
 ---@field is_interactive boolean
----@field private editor any
----@field private socket integer
+---@field package editor any
+---@field package socket integer
 ---@field is_reading boolean? A line is being typed.
 ---@field private unread string
 ---@field private has_ended boolean?

@@ -31,7 +31,7 @@ local function command_of(options, out)
   return words
 end
 
----@param pid integer
+---@param pid integer|string
 ---@return boolean
 local function is_listening(pid)
   local found = false
@@ -59,11 +59,9 @@ local function launch(words, log)
     while not exits[1] and watched_ms < WATCH_MS do
       uv.sleep(POLL_MS)
       uv.run("nowait")
-      watched_ms = watched_ms + (
-          (
-            watched_ms > 0 or is_listening(pid --[[@as integer]])
-          ) and POLL_MS or 0
-        )
+      if watched_ms > 0 or is_listening(pid) then
+        watched_ms = watched_ms + POLL_MS
+      end
     end
   end)
   assert(handle):close()
