@@ -26,7 +26,7 @@ Tab completes, Ctrl-C stops the head, and Ctrl-D leaves.
 ---@field interpreter tectum.Interpreter
 ---@field transcript tectum.Transcript
 ---@field gazes table<tectum.Gaze, true>
----@field entered_s number? The started loop's time at the last entry.
+---@field left_running { g: tectum.Gaze, seconds: number }? By the last entry.
 local Repl = {}
 Repl.__index = Repl
 
@@ -52,14 +52,14 @@ end
 function Repl:enter(line)
   local entry = self.interpreter:add(line)
   if entry then
-    local g = background.gaze()
-    if g and self.entered_s and g == self.interpreter.scope:get("g") then
-      self.transcript:add_pause(g.done.seconds - self.entered_s)
+    local left = self.left_running
+    if left and left.g == self.interpreter.scope:get("g") then
+      self.transcript:add_pause(left.g.done.seconds - left.seconds)
     end
     local ok, problem = self.interpreter:run(entry)
     self.transcript:add(entry, ok)
-    g = background.gaze()
-    self.entered_s = g and g.done.seconds
+    local g = background.gaze()
+    self.left_running = g and { g = g, seconds = g.done.seconds }
     if not ok then
       error(problem, 0)
     end
@@ -69,7 +69,11 @@ end
 --- Gives the loop, the services and the user a turn each.
 ---@return boolean has_ended
 function Repl:turn()
+  local running = background.gaze()
   background.turn()
+  if running and not background.gaze() then
+    self.terminal:warn("The loop has ended: its policy is done, or its camera.\n")
+  end
   services.poll()
   local kind, text =
     self.terminal:read(self.interpreter:prompt(), background.gaze() and RUNNING_WAIT_MS or IDLE_WAIT_MS)

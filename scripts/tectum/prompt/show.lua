@@ -6,16 +6,18 @@ local tables = require("tectum.tables")
 local show = {}
 
 local MAX_DEPTH, MAX_ITEMS, MAX_VALUES, MAX_TEXT, MAX_COLUMNS = 4, 60, 400, 200, 120
+local MAX_SCALE, MARGIN, COLUMNS_PER_TICK, ROWS_PER_TICK = 8, 6, 10, 4
 local CELL = "\27[38;2;%d;%d;%d;48;2;%d;%d;%dm\226\150\128"
 
 ---@alias tectum.Screen { columns: integer, rows: integer }
 
+--- With pixel coordinates along two edges, from which to read a point or a box.
 ---@param picture any An image or a map.
 ---@param screen tectum.Screen
 ---@return string
 local function draw(picture, screen)
-  local scale = math.min(math.min(screen.columns, MAX_COLUMNS) / picture.width, 2 * (screen.rows - 3) / picture.height)
-  scale = math.min(scale, 8)
+  local columns = math.min(screen.columns - MARGIN, MAX_COLUMNS)
+  local scale = math.min(columns / picture.width, 2 * (screen.rows - 4) / picture.height, MAX_SCALE)
   local width, rows =
     math.max(1, math.floor(picture.width * scale)), math.max(1, math.floor(picture.height * scale / 2))
   local small = picture:resize(width, 2 * rows)
@@ -31,9 +33,14 @@ local function draw(picture, screen)
       local r, g, b = color(x, 2 * row)
       cells[x + 1] = CELL:format(r, g, b, color(x, 2 * row + 1))
     end
-    lines[row + 1] = table.concat(cells) .. "\27[0m\n"
+    local y = row % ROWS_PER_TICK == 0 and " " .. math.floor((row + 0.5) * picture.height / rows) or ""
+    lines[row + 1] = table.concat(cells) .. "\27[0m" .. y .. "\n"
   end
-  return table.concat(lines)
+  for x = 0, width - 1, COLUMNS_PER_TICK do
+    local tick = "|" .. math.floor((x + 0.5) * picture.width / width)
+    lines[#lines + 1] = x + COLUMNS_PER_TICK < width and tick .. (" "):rep(COLUMNS_PER_TICK - #tick) or tick
+  end
+  return table.concat(lines) .. "\n"
 end
 
 ---@param value any
@@ -118,13 +125,16 @@ function show.value(value, screen)
   elseif type(value) == "number" then
     return math.abs(value) < 2 ^ 53 and base.format(value) or tostring(value)
   end
-  local text = layout(value, 0, { width = screen and screen.columns or 100, left = MAX_VALUES, open = {} })
-  local picture = type(value) == "table" and rawget(value, "image") or value -- A frame shows its image.
+  local picture = type(value) == "table" and rawget(value, "image") or value
+  local is_drawn, drawing = false, ""
   if screen and (is_image(picture) or is_map(picture)) then
-    local is_drawn, drawing = pcall(draw, picture, screen) -- Infinite values have no shade.
-    return (is_drawn and drawing or "") .. text
+    is_drawn, drawing = pcall(draw, picture, screen) -- Infinite values have no shade.
   end
-  return text
+  if is_drawn and picture ~= value and rawget(value, "source") then -- A gaze's frame in full would scroll it away.
+    value = { image = picture, index = value.index, pose = value.pose }
+  end
+  local state = { width = screen and screen.columns or 100, left = MAX_VALUES, open = {} }
+  return (is_drawn and drawing or "") .. layout(value, 0, state)
 end
 
 --- Names in columns.
