@@ -178,6 +178,33 @@ describe("the live view", function()
     assert.equal(unwatched, scratch:read("rows.jsonl"))
   end)
 
+  it("runs an idle loop just long enough for a click", function()
+    run = viewed.start(
+      scratch,
+      [[
+      local g = T.gaze{ camera = SMALL, head = "sim" }
+      g:wait("frame")
+      repeat require("tectum.services").poll() uv.sleep(5) until uv.fs_stat("told")]]
+    )
+    assert.equal(1, run:await().state.done.frames)
+    assert.equal(204, (run:command({ command = "look", picture = run.number, x = 70, y = 30 })))
+    local state = run:await(function(state)
+      return state.idle and state.done.saccades > 0
+    end).state
+    assert.same({ 1, state.done }, { state.done.saccades, run:await().state.done })
+  end)
+
+  it("gives a detached run's address to the terminal, and not to its log", function()
+    local output =
+      scratch:run([[for _ = 1, 9000 do uv.sleep(10) if uv.fs_stat("told") then break end end]], "--view", "--detach")
+    local url, token = output:match("Live view: (%S+/(%x+)/)")
+    local status = url and viewed.request(url)
+    files.write(scratch.folder .. "/told", "")
+    assert.equal(200, status, output)
+    scratch:tectum("stop", "out")
+    assert.equal(1, select(2, files.run({ "grep", "-r", token, scratch.folder })))
+  end)
+
   it("keeps a sweep's trials in its own process, unless -j asks for workers", function()
     local source = [[
       local rows = T.sweep({ seed = { 1 } }, function() return { { pid = uv.os_getpid() } } end).rows

@@ -45,6 +45,7 @@ local function new_parser()
   run:option("--rig", "Take the camera and head from this entry of rigs.lua."):argname("NAME")
   add_set_option(run)
   add_view_options(run)
+  run:option("--view-address"):hidden(true):choices({ "3" }):convert(tonumber) -- From --detach: a descriptor.
   run:flag("--detach", "Return at once, and let the run outlive this terminal.")
   run:option("--out", "The run folder; by default a new one under runs/."):argname("DIR")
   run:option("-j --jobs", "How many trials run at once; by default one on every core."):argname("N")
@@ -107,7 +108,7 @@ function cli.main(words)
     overrides.add(options.set or {})
     options.view = options.view or options.view_port ~= nil
     if options.view and not options.detach then
-      require("tectum.live_view").serve(tonumber(options.view_port or 0) or options.view_port)
+      require("tectum.live_view").serve(tonumber(options.view_port or 0) or options.view_port, options.view_address)
     end
     local outcome = require("tectum.commands." .. options.command)(options)
     if not outcome then

@@ -104,8 +104,9 @@ end
 --- Serves the page until the command ends, and prints its address on standard error. From now on, gazes on a
 --- virtual clock run at real time.
 ---@param port integer? By default any free one.
+---@param descriptor integer? Gets the address in place of standard error, which is a log, and is then closed.
 ---@return string url Whoever has it can see through the camera and move the head.
-function live_view.serve(port)
+function live_view.serve(port, descriptor)
   local token = new_token()
   local server = core.open(port or 0, token)
   local self = setmetatable({
@@ -129,10 +130,11 @@ function live_view.serve(port)
   }
   port = server:port()
   local url = ("http://127.0.0.1:%d/%s/"):format(port, token)
-  io.stderr:write("Live view: ", url, "\n")
-  io.stderr:write(
-    ("From another machine, first: ssh -N -L %d:127.0.0.1:%d %s\n"):format(port, port, uv.os_gethostname())
-  )
+  local template = "Live view: %s\nFrom another machine, first: ssh -N -L %d:127.0.0.1:%d %s\n"
+  uv.fs_write(descriptor or 2, template:format(url, port, port, uv.os_gethostname()), -1)
+  if descriptor then
+    uv.fs_close(descriptor)
+  end
   return url
 end
 

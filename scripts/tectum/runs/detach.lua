@@ -24,7 +24,9 @@ local function command_of(options, out)
   for _, assignment in ipairs(options.set) do
     words[#words + 1] = "--set=" .. assignment
   end
-  words[#words + 1] = options.view and "--view" or nil
+  if options.view then
+    words[#words + 1], words[#words + 2] = "--view", "--view-address=3"
+  end
   for _, word in ipairs({ "--", options.script, tables.unpack(options.arguments) }) do
     words[#words + 1] = word
   end
@@ -45,10 +47,11 @@ end
 --- Returns its exit status, if it ends while it is watched.
 ---@param words string[]
 ---@param log integer
+---@param terminal integer? Becomes its descriptor 3, for the live view's address, which must stay out of the log.
 ---@return integer?
-local function launch(words, log)
+local function launch(words, log, terminal)
   local exits, nothing = {}, assert(uv.fs_open("/dev/null", "r", 0))
-  local spawning = { args = words, stdio = { nothing, log, log }, detached = true }
+  local spawning = { args = words, stdio = { nothing, log, log, terminal }, detached = true }
   local handle, pid = uv.spawn(uv.exepath(), spawning --[[@as any]], process.mailbox(exits))
   uv.fs_close(nothing)
   if not handle then
@@ -82,12 +85,12 @@ return function(given, options)
   local out = options.out or folder.make_new((paths.split(paths.name(given.path))))
   folder.claim(out)
   local path = out .. "/output.log"
-  local log, problem = uv.fs_open(path, "a", tonumber("600", 8)) -- It may come to hold the live view's address.
+  local log, problem = uv.fs_open(path, "a", tonumber("600", 8))
   if not log then
     errors.raise("io", "cannot write '%s': %s", path, problem)
   end
   local before = assert(uv.fs_stat(path)).size
-  local status = launch(command_of(options, out), log --[[@as integer]])
+  local status = launch(command_of(options, out), log --[[@as integer]], options.view and 2 or nil)
   io.stderr:write((disk.read(path) or ""):sub(before + 1, before + 65536))
   for name, number in pairs(statuses.EXIT) do
     if status and number == math.min(status, statuses.EXIT.incomplete) then
