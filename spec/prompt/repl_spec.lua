@@ -169,6 +169,14 @@ describe("without a terminal", function()
     assert.equal(0, status)
   end)
 
+  it("Ctrl-C drops the lines that are waiting in a pipe", function()
+    local signal = "local uv = require('luv') uv.kill(uv.os_getpid(), 'sigint') while true do end"
+    files.write(lab.folder .. "/in", signal .. "\n" .. ("print('moved')\n"):rep(1000))
+    local output, status = files.run({ "sh", "-c", 'exec "$0" < "$1"', program.path, lab.folder .. "/in" })
+    assert.equal("\nInterrupted. The head holds.\n", output)
+    assert.equal(3, status)
+  end)
+
   it("a script's started gaze runs its policy in real time while the script waits", function()
     local output, status = lab:run([[
       local g, began = T.gaze{ camera = { "sim", width = 96, height = 64 }, head = "sim" }:start(), T.clock()

@@ -107,7 +107,7 @@ function Repl:serve()
             .. (was_running and "; g:start() goes on.\n" or ".\n")
         )
       end
-      if not self.terminal.is_interactive then -- What is left in the pipe would move the head again.
+      if self.terminal.has_ended then
         return "incomplete"
       end
     elseif ok and outcome then

@@ -123,7 +123,7 @@ function show.value(value, screen)
   if type(value) == "string" then
     return value
   elseif type(value) == "number" then
-    return math.abs(value) < 2 ^ 53 and base.format(value) or tostring(value)
+    return tostring(value):match("^%-?%d+$") or base.format(value)
   end
   local picture = type(value) == "table" and rawget(value, "image") or value
   local is_drawn, drawing = false, ""

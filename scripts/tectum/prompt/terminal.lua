@@ -16,7 +16,7 @@ local PACKET_BYTES = 65536
 ---@field package socket integer
 ---@field is_reading boolean? A line is being typed.
 ---@field private unread string
----@field private has_ended boolean?
+---@field has_ended boolean? The pipe.
 local Terminal = {}
 Terminal.__index = Terminal
 
@@ -116,8 +116,12 @@ function Terminal:complete(answer)
   packets.send(self.socket, "T" .. answer:sub(1, PACKET_BYTES - 1))
 end
 
---- Drops the line being typed.
+--- Drops the line being typed; and, as a terminal does at Ctrl-C, the input that is waiting in a pipe.
 function Terminal:drop_line()
+  while not self.is_interactive and not self.has_ended and packets.wait(0, 0) do
+    self.has_ended = (uv.fs_read(0, PACKET_BYTES, -1) or "") == ""
+  end
+  self.unread = ""
   if self.is_reading then
     packets.send(self.socket, "X")
   end
