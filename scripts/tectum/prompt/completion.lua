@@ -25,7 +25,8 @@ end
 local function members(value, methods_only)
   local found, public = {}, names.members(value)
   local meta = getmetatable(value)
-  for _, holder in ipairs(public and {} or { type(meta) == "table" and meta.__index or false, value }) do
+  local holders = { type(meta) == "table" and meta.__index or {}, value } ---@type any[]
+  for _, holder in ipairs(public and {} or holders) do
     holder = type(holder) == "table" and holder or {}
     for _, name in ipairs(tables.keys(holder)) do
       found[name] = not name:find("^__") and (not methods_only or type(holder[name]) == "function") or nil

@@ -20,7 +20,7 @@ function current.clock()
   return base.clock()
 end
 
---- A uniform number from `low` to `high`, by default from 0 to 1. It is the same on both Luas, and each trial reseeds it.
+--- A uniform number from `low` to `high`, by default from 0 to 1. Both Luas draw the same; each trial reseeds it.
 ---@param low number?
 ---@param high number?
 ---@return number
