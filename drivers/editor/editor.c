@@ -134,9 +134,10 @@ static void configure(EditLine *line, tec_editor *editor, History *past) {
     el_set(line, EL_PROMPT, prompt_of);
     el_set(line, EL_HIST, history, past);
     el_wset(line, EL_GETCFN, read_key);
-    el_set(line, EL_ADDFN, "complete", "Complete a name", complete);
-    el_set(line, EL_ADDFN, "begin-paste", "Take tabs as text", begin_paste);
-    el_set(line, EL_ADDFN, "end-paste", "Take tabs as keys", end_paste);
+    /* The narrow form of this call leaks its copies of the names. */
+    el_wset(line, EL_ADDFN, L"complete", L"Complete a name", complete);
+    el_wset(line, EL_ADDFN, L"begin-paste", L"Take tabs as text", begin_paste);
+    el_wset(line, EL_ADDFN, L"end-paste", L"Take tabs as keys", end_paste);
     for (int i = 0; i < TEC_COUNT(KEYS); i++)
         el_set(line, EL_BIND, KEYS[i][0], KEYS[i][1], nullptr);
 }
