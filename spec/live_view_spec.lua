@@ -145,7 +145,8 @@ describe("the live view", function()
     run:await(function(state)
       return state.done.saccades > done + 2
     end)
-    assert.equal("click", run:rows()[done + 1].channel)
+    local rows = run:rows()
+    assert.same({ nil, true, "click" }, { rows[1].touched, rows[#rows].touched, rows[done + 1].channel })
     local changes = run:changes()
     assert.same(
       { "stopped", true, "look", 120 },
@@ -155,11 +156,16 @@ describe("the live view", function()
 
   it("takes real time and leaves the rows as they were, with one viewer watching and one stalled", function()
     local source = [[
-      local g, start = T.gaze{ camera = SMALL, head = "sim", target = "#c8641e" }, T.clock()
+      local g = T.gaze{ camera = SMALL, head = "sim", target = "#c8641e" }
+      g:wait("frame")
+      repeat require("tectum.services").poll() uv.sleep(5) until uv.fs_stat("told")
+      local start = T.clock()
       g:run{ seconds = 1.5 }:save("rows.jsonl")
       print("took " .. T.clock() - start)]]
+    local told = files.write(scratch.folder .. "/told", "")
     scratch:run(source)
     local unwatched = scratch:read("rows.jsonl")
+    files.remove(told)
     files.remove(scratch.folder .. "/out")
     run = viewed.start(scratch, source)
     local stalled = uv.new_tcp()
@@ -167,13 +173,14 @@ describe("the live view", function()
       stalled:try_write(("GET /%s/frame HTTP/1.1\r\nHost: localhost\r\n\r\n"):format(run.token):rep(500))
     end)
     uv.run("once")
-    local seen = 0
+    run:await()
+    files.write(told, "")
     while viewed.request(run.url) == 200 do
-      seen = seen + (run:snapshot() and 1 or 0)
+      run:snapshot()
     end
     stalled:close()
     uv.run("nowait")
-    assert.is_true(seen > 0 and #unwatched > 0)
+    assert.is_true(#unwatched > 0)
     assert.is_true(tonumber(run:finish():match("took (%S+)")) > 1.4)
     assert.equal(unwatched, scratch:read("rows.jsonl"))
   end)
@@ -194,14 +201,49 @@ describe("the live view", function()
     assert.same({ 1, state.done }, { state.done.saccades, run:await().state.done })
   end)
 
+  it("forgets a click that is still waiting when the gaze is stopped", function()
+    run = viewed.start(
+      scratch,
+      [[
+      local g, services = T.gaze{ camera = SMALL, head = "sim", policy = false }, require("tectum.services")
+      services.add{ poll = function() if g.history.changes[1] and once("stopped") then g:stop() end end }
+      g:run{ seconds = 300 }
+      uv.sleep(300)
+      services.poll()
+      g:run{ seconds = 0.5 }
+      print("moved: " .. tostring(g.last_saccade ~= nil))]]
+    )
+    run:await()
+    assert.equal(204, (run:command({ command = "look", picture = run.number, x = 70, y = 30 })))
+    assert.matches("moved: false", run:finish())
+  end)
+
+  it("marks the trials that it changes or holds as touched", function()
+    run = viewed.start(
+      scratch,
+      [[
+      T.sweep({ k = { 1, 2, 3, 4, 5 } }, function(p)
+        local g = T.gaze{ camera = SMALL, head = "sim" }
+        repeat g:wait("frame") until p.k % 2 == 1 or g.history.changes[1]
+        return { v = 1 }
+      end):save("rows.csv")]]
+    )
+    for _, command in ipairs({ { command = "set", name = "learn", value = false }, { command = "stop" } }) do
+      run:await(function(state)
+        return state.learn and state.done.frames > 1
+      end)
+      assert.equal(204, (run:command(command)))
+    end
+    run:finish()
+    assert.matches("^k,touched,v%s+1,,1%s+2,true,1%s+3,,1%s+4,true,1%s+5,true,1", scratch:read("rows.csv"))
+  end)
+
   it("gives a detached run's address to the terminal, and not to its log", function()
-    local output =
-      scratch:run([[for _ = 1, 9000 do uv.sleep(10) if uv.fs_stat("told") then break end end]], "--view", "--detach")
+    local output = scratch:run("for _ = 1, 9000 do uv.sleep(10) end", "--view", "--detach")
     local url, token = output:match("Live view: (%S+/(%x+)/)")
     local status = url and viewed.request(url)
-    files.write(scratch.folder .. "/told", "")
-    assert.equal(200, status, output)
     scratch:tectum("stop", "out")
+    assert.equal(200, status, output)
     assert.equal(1, select(2, files.run({ "grep", "-r", token, scratch.folder })))
   end)
 

@@ -19,8 +19,6 @@ local PIECE_BYTES, MAX_WAITING = 16384, 4096
 local Guest = {}
 Guest.__index = Guest
 
-local touched = setmetatable({}, { __mode = "k" }) ---@type table<tectum.Gaze, true>
-
 ---@param socket integer
 ---@param folder string
 ---@return tectum.Guest
@@ -69,15 +67,9 @@ end
 local function mark(g, text)
   local notebook = current.notebook
   if notebook then
-    notebook.is_touched = true
     notebook:note("note", ("Touched at frame %d from an attached prompt: %s"):format(g.done.frames, text))
   end
-  if not touched[g] then
-    touched[g] = true
-    g:on("saccade", function(row)
-      row.touched = true
-    end)
-  end
+  g.history:touch()
 end
 
 --- Whatever goes wrong with it, the run goes on, unless the run itself was told to end.

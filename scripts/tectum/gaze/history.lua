@@ -9,6 +9,7 @@ local PARTS = { "camera", "head", "learner", "policy", "right_head", "right_lear
 
 ---@class tectum.History
 ---@field changes table[]
+---@field is_touched true?
 ---@field private notebook tectum.Notebook?
 ---@field private write_row fun(row: table)?
 ---@field private written integer
@@ -88,6 +89,14 @@ function History:add_change(g, key, value, is_ramp)
   table.insert(self.changes, change)
   if current.notebook then
     current.notebook:note("change", change)
+  end
+end
+
+--- Someone has had a hand in the run from outside the script. Later rows say so, as do all of the trial under way.
+function History:touch()
+  self.is_touched = true
+  if current.notebook then
+    current.notebook.is_touched = true
   end
 end
 

@@ -23,7 +23,7 @@ end
 ---@param g tectum.Gaze
 ---@param row table
 local function add_row(g, row)
-  row.n = #g.rows + 1
+  row.n, row.touched = #g.rows + 1, g.history.is_touched
   g.rows[row.n], g.done.saccades, g.last_row_s = row, row.n, g.done.seconds
   emit(g, "saccade", row)
 end

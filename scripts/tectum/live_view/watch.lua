@@ -94,17 +94,21 @@ end
 ---@param pose tectum.Pose From which it was seen.
 function Watch:look(point, pose)
   self.click, self.g.is_held = { point = point, pose = pose }, true
+  self.g.stopped = false -- Only a stop that comes after the click cancels it.
+  self.g.history:touch()
 end
 
 ---@param changes table<string, any>
 function Watch:set(changes)
   self.g:set(changes)
+  self.g.history:touch()
   self.is_outdated = true
 end
 
 --- Stops the heads where they are, and forgets a click.
 function Watch:halt()
   self.click, self.g.is_held = nil, true
+  self.g.history:touch()
   for _, head in ipairs({ self.g.head, self.g.right_head }) do
     local ok, problem = pcall(head.stop, head)
     if not ok and errors.kind_of(problem) ~= "usage" then -- A closed head has stopped already.
@@ -125,10 +129,22 @@ function Watch:clicked_target()
   return g.learner:aim(click.point, click.pose)
 end
 
+--- After Ctrl-C or `g:stop()`, a click that was still waiting must not turn the head.
+---@private
+function Watch:heed_stop()
+  if self.g.stopped then
+    self.click = nil
+  end
+end
+
 --- Call in every frame: starts a clicked look, and keeps the policy and the script off the head meanwhile.
 ---@param is_stopped boolean
 function Watch:steer(is_stopped)
   local g = self.g
+  self:heed_stop()
+  if is_stopped then -- It may have been in an earlier trial.
+    g.history:touch()
+  end
   local started = self.click and g:start_look(self:clicked_target())
   if started then
     self.saccade, self.click = started, nil
@@ -150,6 +166,7 @@ end
 --- Call while the loop is not running: runs it until a clicked look is over, and a change shows.
 ---@param between_frames fun()
 function Watch:catch_up(between_frames)
+  self:heed_stop()
   local ok, problem = pcall(function()
     while (self.is_outdated or self:is_looking()) and self.g:wait("frame") do
       between_frames()

@@ -16,7 +16,7 @@ local hashes = {} ---@type table<string, string> By path, size and time, since e
 ---@class tectum.Notebook
 ---@field root string The run folder, absolute.
 ---@field is_trial boolean
----@field is_touched boolean? By an attached prompt.
+---@field is_touched boolean? By an attached prompt or the live view.
 ---@field private home string Its own folder, which is made at the first need.
 ---@field private attempt integer?
 ---@field private files table<string, tectum.File>
