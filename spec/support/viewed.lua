@@ -58,10 +58,11 @@ function Run:changes()
   return changes
 end
 
---- The status and the body. The rest are options of curl.
+--- The status, the body, and whether all of it came. The rest are options of curl.
 function viewed.request(url, ...)
-  local output = files.run({ "curl", "-s", "--noproxy", "*", "--path-as-is", "-w", "%{http_code}", url, ... })
-  return tonumber(output:sub(-3)), output:sub(1, -4)
+  local output, exit =
+    files.run({ "curl", "-q", "-s", "--noproxy", "*", "--path-as-is", "-w", "%{http_code}", url, ... })
+  return tonumber(output:sub(-3)), output:sub(1, -4), exit == 0
 end
 
 function Run:command(command, ...)
@@ -71,8 +72,8 @@ end
 
 --- The parts of the next snapshot, by name, with the state decoded; nil if none came.
 function Run:snapshot()
-  local status, body = viewed.request(self.url .. "frame?after=" .. (self.number or 0))
-  if status ~= 200 then
+  local status, body, is_whole = viewed.request(self.url .. "frame?after=" .. (self.number or 0))
+  if status ~= 200 or not is_whole then
     return nil
   end
   local parts, boundary = {}, body:match("^%S+"):gsub("%p", "%%%0")

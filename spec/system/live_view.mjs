@@ -87,6 +87,7 @@ async function steer() {
   await turnsTo({ pan: 0, tilt: 0 });
   await press("#stop");
   await turnsTo({ pan: 13.1, tilt: 0 });
+  await page.waitForFunction(() => Number(document.getElementById("rows").textContent) > 2);
 
   await Promise.all([commandTaken("weights.color"), page.getByLabel("weights.color").fill("2.5")]);
   await Promise.all([commandTaken("learn"), press("#freeze")]);
