@@ -6,6 +6,8 @@ local secrets = require("tectum.runs.secrets")
 local uv = require("luv")
 local transcript = {}
 
+local OWNER_ONLY = tonumber("600", 8)
+
 ---@class tectum.Transcript
 ---@field path string? Of the copy that is kept up to date, from the first entry on.
 ---@field private folder string?
@@ -75,7 +77,7 @@ function Transcript:save(path)
   elseif type(path) ~= "string" or uv.fs_stat(path) then
     errors.usage("transcript takes the name of a new file, not %s", errors.describe(path))
   end
-  local file = disk.open(path)
+  local file = disk.open(path, OWNER_ONLY) -- It is as typed, with any password.
   file:append(table.concat(self.parts))
   file:close()
   return "Saved. To do it again: tectum run " .. path

@@ -16,9 +16,10 @@ File.__index = File
 
 --- Opens a file for appending, and makes it if need be.
 ---@param path string
+---@param mode integer? The permissions, if it is new.
 ---@return tectum.File
-function disk.open(path)
-  local descriptor, problem = uv.fs_open(path, "a", MODE)
+function disk.open(path, mode)
+  local descriptor, problem = uv.fs_open(path, "a", mode or MODE)
   if not descriptor then
     errors.raise("io", "cannot write '%s': %s", path, problem)
   end
