@@ -79,7 +79,7 @@ describe("the prompt on a terminal", function()
     finally(function()
       e:close()
     end)
-    local axes = "pan = { min = -90, max = 90, speed = 10 }, tilt = { min = -30, max = 30 }"
+    local axes = "pan = { min = -90, max = 90, speed = 2 }, tilt = { min = -30, max = 30 }"
     local rigs = "return { desk = { camera = { 'sim', width = 96, height = 64 }, head = { 'ptu', device = %q, %s } } }"
     files.write(folder .. "/rigs.lua", rigs:format(e.device, axes))
     reopen("--rig", "desk")
@@ -91,9 +91,8 @@ describe("the prompt on a terminal", function()
     for _, is_stuck in ipairs({ false, true }) do
       tty:ask("g.head:move{ pan = 85, tilt = 0 }")
       await_motion(true)
-      if is_stuck then
-        tty:type(SPINNING .. 'string.find(("a"):rep(99), ("a*"):rep(30) .. "b")\r'):expect("spinning")
-        require("luv").sleep(100)
+      if is_stuck then -- One C call prints its first match, and never gives up on a second.
+        tty:type('string.gsub("bu" .. "sy" .. ("a"):rep(99), ("a*"):rep(30) .. "busy", _G.print)\r'):expect("busy\n")
         tty:type("\3")
       else
         interrupt("while true do end")
@@ -149,6 +148,9 @@ describe("the prompt on a terminal", function()
     tty:ask("error('no')")
     local answer = tty:ask("rows[2].x -- the second")
     tty:ask("transcript('again.lua')")
+    for path, mode in pairs({ ["again.lua"] = "600", tectum = "700" }) do
+      assert.equal(mode, ("%o"):format(require("luv").fs_stat(folder .. "/" .. path).mode % 512))
+    end
     assert.matches("new file", tty:ask("transcript('again.lua')"))
     local kept = tty:type("exit\r"):expect("is in %S+%.lua"):match("%S+$")
     for _, script in ipairs({ "again.lua", kept }) do
