@@ -223,14 +223,14 @@ describe("the live view", function()
       scratch,
       [[
       T.sweep({ k = { 1, 2, 3, 4, 5 } }, function(p)
-        local g = T.gaze{ camera = SMALL, head = "sim" }
+        local g = T.gaze{ camera = SMALL, head = "sim", topdown = p.k / 8 }
         repeat g:wait("frame") until p.k % 2 == 1 or g.history.changes[1]
         return { v = 1 }
       end):save("rows.csv")]]
     )
-    for _, command in ipairs({ { command = "set", name = "learn", value = false }, { command = "stop" } }) do
+    for turn, command in ipairs({ { command = "set", name = "learn", value = false }, { command = "stop" } }) do
       run:await(function(state)
-        return state.learn and state.done.frames > 1
+        return state.topdown == 2 * turn / 8
       end)
       assert.equal(204, (run:command(command)))
     end
