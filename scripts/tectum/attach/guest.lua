@@ -2,6 +2,7 @@
 ---   From the guest: "H" its wishes, "L" a line, "T" text to complete, "X" forget the unfinished entry.
 ---   To the guest: "W" output, "R" an error, "T" the completion, "P" the prompt, once a request is done.
 local current = require("tectum.runs.current")
+local errors = require("tectum.errors")
 local lines = require("tectum.runs.lines")
 local packets = require("tectum.core.packets")
 local sockets = require("tectum.attach.sockets")
@@ -128,8 +129,9 @@ function Guest:answer(g, kind, text)
     if kind == "T" then
       return self:send("T", readings.complete(g, text))
     elseif kind == "L" then
-      local ok, reading = pcall(readings.answer, g, text, self:screen())
-      self:send(ok and "W" or "R", ok and reading or "error: " .. tostring(reading) .. "\n")
+      local ok, reading = pcall(readings.answer, g, text, self:screen()) ---@type boolean, any
+      local said = errors.kind_of(reading) and reading.message or tostring(reading) -- Not the script's line.
+      self:send(ok and "W" or "R", ok and said or "error: " .. said .. "\n")
     end
   elseif kind == "X" then
     interpreter.unfinished = nil
