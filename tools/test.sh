@@ -25,8 +25,13 @@ start_specs() {
         LD_PRELOAD="$TECTUM_BUILD/pty_shim.so" "$lua" "$(command -v busted)" -o plainTerminal "$@"
 }
 
-start_specs specs-lua5.4 lua5.4 $specs
-start_specs specs-luajit luajit $specs
+# Under the sanitizers, which watch the C that both Luas share, each Lua takes every other file.
+share() {
+    if [ -n "${ASAN_RUNTIME:-}" ] && [ "$(echo $specs | wc -w)" -gt 1 ]; then printf '%s\n' $specs | sed -n "$1~2p"; else echo $specs; fi
+}
+
+start_specs specs-lua5.4 lua5.4 $(share 1)
+start_specs specs-luajit luajit $(share 2)
 finish
 if [ -n "$data_specs" ]; then
     start_specs specs-data luajit $data_specs

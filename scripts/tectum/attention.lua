@@ -166,6 +166,7 @@ function Attention:step(frame)
   local seen = { image = frame.image, right = frame.right, time = time, index = frame.index }
   local elapsed_s = self.time and time - self.time or FRAME_S
   self.bottom_up = self.stage:update(seen, self.settings.weights, self.bottom_up)
+  self.topdown.flipped = rawget(frame, "flipped") or self.topdown.flipped
   self.topdown:update(frame.image, elapsed_s, pose or self.pose, self.stage)
   local cells, guided = self.topdown:mix_cells(self.bottom_up)
   if not self.network then

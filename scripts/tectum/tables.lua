@@ -42,6 +42,10 @@ function tables.merge(...)
   return merged
 end
 
+if rawget(_G, "jit") then
+  rawget(_G, "jit").off(tables.merge) -- Compiled by Debian 12's LuaJIT, it has on rare runs lost a field.
+end
+
 ---@param list any[]
 ---@param value any
 ---@return integer? position

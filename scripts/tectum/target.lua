@@ -11,6 +11,7 @@ local target = {}
 local FORMAT = { name = "target", version = 1 }
 local MAX_EXAMPLES = 8
 local TRAITS = { "intensity", "red_green", "blue_yellow", "vertical", "rising", "horizontal", "falling" }
+local RISING, FALLING, PARTS_A_SIDE = 5, 7, 5
 local TYPED_INTENSITY = 0.5 -- Its weight in a typed color, which says little about the light.
 
 ---@type table<string, tectum.Setting>
@@ -179,6 +180,45 @@ local function examples_of(source, boxes)
     return described { features = source }
   end
   return described(source)
+end
+
+--- A learned example as it looks in a flipped image.
+---@param example table
+---@param axes string "x", "y" or "xy".
+---@return table
+local function flipped(example, axes)
+  local function traits_of(traits)
+    return tables.merge(traits, axes ~= "xy" and { [RISING] = traits[FALLING], [FALLING] = traits[RISING] } or nil)
+  end
+  local function place(position, axis)
+    return axes:find(axis) and PARTS_A_SIDE - 1 - position or position
+  end
+  local copy = tables.merge(example, { weights = traits_of(example.weights), mean = traits_of(example.mean) })
+  copy.target, copy.background, copy.parts = {}, {}, {}
+  for _, kind in ipairs { "target", "background" } do
+    for position, traits in ipairs(example[kind]) do
+      copy[kind][position] = traits_of(traits)
+    end
+  end
+  for part = 0, #example.parts - 1 do
+    local row, column = math.floor(part / PARTS_A_SIDE), part % PARTS_A_SIDE
+    copy.parts[part + 1] = traits_of(example.parts[place(row, "y") * PARTS_A_SIDE + place(column, "x") + 1])
+  end
+  return copy
+end
+
+--- The examples, and as many of their flipped forms as there is room for.
+---@param examples table[]
+---@param axes string?
+---@return table[]
+function target.either_way_up(examples, axes)
+  local both = tables.merge(examples)
+  for _, example in ipairs(examples) do
+    if axes and example.parts and #both < MAX_EXAMPLES then
+      both[#both + 1] = flipped(example, axes)
+    end
+  end
+  return both
 end
 
 --- A target from an image and one box or several; from { color = }, { features = } or { file = }; or from a list

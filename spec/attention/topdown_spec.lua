@@ -225,6 +225,18 @@ describe("the search policy", function()
     assert.is_true(rows[#rows].found)
   end)
 
+  for _, prism in ipairs { "flip_x", "flip_y", "flip_xy" } do
+    it("knows a target again behind the prism " .. prism, function()
+      local g = T.gaze { camera = { "sim", stereo = false, movers = false }, faults = false, policy = false }
+      g:wait("frame")
+      local target = T.target(g:frame().image, { x = 60, y = 150, width = 60, height = 70 })
+      g:set { prism = prism, target = target }:wait(0.1)
+      local seen = assert(g:find(0.85))
+      assert.near(prism == "flip_y" and 89.5 or 347 - 89.5, seen.x, 5)
+      assert.near(prism == "flip_x" and 184.5 or 255 - 184.5, seen.y, 5)
+    end)
+  end
+
   it("scans a blank room in 9x9 views, and leaves a driver's own pose alone", function()
     local at, blank = { pan = 0, tilt = 0 }, stimuli.scene({}):resize(64, 48)
     local head = { limits = { pan = { min = -60, max = 60 }, tilt = { min = -30, max = 30 } } }

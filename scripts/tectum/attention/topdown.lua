@@ -79,6 +79,7 @@ topdown.fields = {
 ---@field box tectum.Box
 
 ---@class tectum.Topdown
+---@field flipped string? The axes of the latest prism. The target may have been learned with or without it.
 ---@field private size tectum.Size
 ---@field private settings table
 ---@field private learner tectum.Learner?
@@ -104,11 +105,13 @@ end
 ---@return boolean changed
 function Topdown:follow_settings()
   local values, old, old_prior = self.settings, self.made_for, self.prior
-  if values.target ~= old.target or values.guidance ~= old.guidance or values.dense ~= old.dense then
+  local is_same_way = values.guidance == old.guidance and values.dense == old.dense and self.flipped == old.flipped
+  if values.target ~= old.target or not is_same_way then
     local how = values.dense and { method = "dense" } or method_of(values.guidance)
-    self.guide = values.target and core.new(self.size.width, self.size.height, values.target.examples, how)
+    local examples = values.target and target.either_way_up(values.target.examples, self.flipped)
+    self.guide = examples and core.new(self.size.width, self.size.height, examples, how)
     self.samples, self.method = self.guide and self.guide:map(), how.method
-    self.made_for = { target = values.target, guidance = values.guidance, dense = values.dense }
+    self.made_for = { target = values.target, guidance = values.guidance, dense = values.dense, flipped = self.flipped }
   end
   if not (self.prior and self.prior.given == values.prior) then
     self.prior = values.prior and prior.new(values.prior, self.size, self.learner) or nil

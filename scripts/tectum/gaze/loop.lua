@@ -85,8 +85,15 @@ local function attend(g, frame)
   -- Eyes that do not look the same way are no rectified pair.
   local is_rectified = not g.right_head or view.turn(frame.pose, heads.pose_of(g.right_head)) < 0.1
   local right = is_rectified and frame.right or nil
-  local winner =
-    g.attention:step { image = frame.image, right = right, time = frame.time, index = frame.index, pose = frame.pose }
+  local winner = g.attention:step {
+    image = frame.image,
+    right = right,
+    time = frame.time,
+    index = frame.index,
+    pose = frame.pose,
+    source = frame.source,
+    flipped = frame.flipped,
+  }
   if winner then
     emit(g, "winner", winner)
     if not g.head then

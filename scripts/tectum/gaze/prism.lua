@@ -7,6 +7,7 @@ prism.names = { "flip_x", "flip_xy", "flip_y" }
 ---@class tectum.SeenFrame: tectum.Frame
 ---@field source tectum.Frame As the camera gave it.
 ---@field prism string|false?
+---@field flipped string? The axes that the prism flips.
 ---@field pose tectum.Pose? As the head reported it at about the time of the exposure.
 ---@field lag number? About how long before `time` it was exposed, seconds.
 
@@ -14,7 +15,7 @@ prism.names = { "flip_x", "flip_xy", "flip_y" }
 ---@param name string|false
 ---@param frame tectum.SeenFrame
 function prism.apply(name, frame)
-  frame.prism = name
+  frame.prism, frame.flipped = name, AXES[name]
   if name then
     frame.image = frame.image:flip(AXES[name])
     frame.right = name == "flip_y" and frame.right and frame.right:flip("y") or nil
