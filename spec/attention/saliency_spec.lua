@@ -33,7 +33,7 @@ describe("saliency", function()
 
     it("mirrors with the picture with " .. model, function()
       for _, size in ipairs({ { 320, 240 }, { 321, 239 }, { 333, 251 }, { 97, 61 }, { 640, 48 }, { 16, 12 } }) do
-        -- Resampled pixels can round apart in fixed point. Itti's weight, a squared difference from 1, magnifies rounding.
+        -- Resampled pixels can round apart in fixed point, and Itti's weight, a squared difference, magnifies that.
         assert.near(
           0,
           mirror_error(photograph:resize(size[1], size[2]), { model = model }),
