@@ -17,4 +17,7 @@ local g = T.gaze {
 
 local results = g:run { saccades = 20 }
 print(results)
-T.expect("it aims true", results:where { n = T.range(11, 20) }:median("true_error"), "<", 2)
+local judged = results:where(function(row)
+  return row.n > 4 and not row.clamped -- Once it has calibrated, and within the head's reach.
+end)
+T.expect("it aims true", judged:median("true_error"), "<", 2)
