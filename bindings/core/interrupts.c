@@ -3,8 +3,8 @@
  * The signal sets a hook that stays until `clear`, so that no pcall can swallow it. The hook raises in the
  * user's code at once. The library is left to reach a safe place and to clean up, and gets one error only if
  * it takes too long. */
+#include "base/clock.h"
 #include "binding.h"
-#include "clock/clock.h"
 #include "head/guard.h"
 
 #include <signal.h>

@@ -287,9 +287,9 @@ tec_status tec_saliency_update(tec_saliency *saliency, const tec_saliency_input 
     tec_channels_update(&saliency->channels, &saliency->team, input->image, input->right);
     for (int i = 0; i < saliency->channel_count - TEC_CHANNELS; i++)
         tec_supplied_update(&saliency->own[i], input->own[i]);
-    const double start_s = tec_clock_s();
+    const double start_s = tec_now();
     combine(saliency);
-    saliency->contrast_s = tec_clock_s() - start_s;
+    saliency->contrast_s = tec_now() - start_s;
     if (saliency->is_viewing) {
         const float height = tec_map_range(&saliency->cells).high;
         combine_finely(saliency);

@@ -68,7 +68,7 @@ static void do_job(void *context, int index, int) {
     job *mine = &in->jobs[index];
     tec_channels *channels = in->channels;
     const tec_level *intensity = channels->intensity_pyramid;
-    const double start_s = tec_clock_s();
+    const double start_s = tec_now();
     if (mine->stage == TEC_STAGE_LEFT_EYE)
         tec_retina_look(&channels->retina, in->image, intensity, channels->opponent_pyramids[0],
                         channels->opponent_pyramids[1]);
@@ -80,7 +80,7 @@ static void do_job(void *context, int index, int) {
         tec_motion_update(&channels->motion, &intensity[1].map);
     else
         tec_orientation_update(&channels->orientation);
-    mine->seconds = tec_clock_s() - start_s;
+    mine->seconds = tec_now() - start_s;
 }
 
 static void add_job(frame *in, bool needed, tec_stage stage, int band) {
@@ -110,8 +110,8 @@ void tec_channels_update(tec_channels *channels, tec_team *team, const tec_image
     add_job(&in, channels->wanted[TEC_ORIENTATION], TEC_STAGE_ORIENTATION, 0);
     finish_jobs(&in, team);
     if (is_stereo) {
-        const double start_s = tec_clock_s();
+        const double start_s = tec_now();
         tec_depth_fill(&channels->depth);
-        channels->seconds[TEC_STAGE_DISPARITY] += tec_clock_s() - start_s;
+        channels->seconds[TEC_STAGE_DISPARITY] += tec_now() - start_s;
     }
 }

@@ -2,8 +2,8 @@
 #ifndef TEC_CAMERA_SOURCE_H
 #define TEC_CAMERA_SOURCE_H
 
+#include "base/clock.h"
 #include "camera/camera.h"
-#include "clock/clock.h"
 #include "media/internal.h"
 #include "v4l2/device.h"
 

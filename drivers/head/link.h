@@ -5,7 +5,7 @@
 #define TEC_LINK_H
 
 #include "base/base.h"
-#include "clock/clock.h" /* Deadlines are times of tec_now. */
+#include "base/clock.h" /* Deadlines are times of tec_now. */
 
 #include <stdatomic.h>
 

@@ -3,7 +3,7 @@
  *
  * The device is a text file that starts with "fake-v4l2", and is read again at every call; removing it pulls
  * the plug. Its lines are those of `read_setup`. Each write to a control is appended to DEVICE.log. */
-#include "clock/clock.h"
+#include "base/clock.h"
 
 #include <dlfcn.h>
 #include <errno.h>

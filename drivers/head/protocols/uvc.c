@@ -2,7 +2,7 @@
  *
  * It cannot be stopped or slowed, and most report the goal in place of their position. So a move is taken to
  * go at the set speed, and the camera is believed only once that time is over. */
-#include "clock/clock.h"
+#include "base/clock.h"
 #include "head/driver.h"
 #include "v4l2/device.h"
 
